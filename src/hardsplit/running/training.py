@@ -1,0 +1,119 @@
+"""Training and loading one spaCy pipeline."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+import spacy
+from confection import Config
+from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
+from spacy.training import loop
+from spacy.training.initialize import init_nlp
+from spacy.util import registry, resolve_dot_names
+from thinc.api import fix_random_seed
+
+from hardsplit.running.backend import backend
+from hardsplit.running.vectors import map_vectors, mapped_vectors, save_vocab
+
+Info = dict[str, Any]
+Evaluate = Callable[[], tuple[float, dict[str, float]]]
+
+
+def train_pipeline(
+    config: Config,
+    folder: Path,
+    *,
+    gpu: int = -1,
+    log: TextIO,
+    on_progress: Callable[[float], None] | None = None,
+) -> None:
+    """Train as `spacy train` does, and leave the best checkpoint at `folder/model-best`.
+
+    Unlike there, the first step is no candidate and the last step is always one.
+    """
+    with backend(gpu):
+        with mapped_vectors():
+            nlp = init_nlp(config.copy(), use_gpu=gpu)
+        _train(nlp, folder / loop.DIR_MODEL_BEST, log, on_progress or (lambda share: None))
+
+
+@contextmanager
+def load_pipeline(name_or_path: str | Path, *, gpu: int = -1) -> Iterator[Language]:
+    """Load a pipeline for prediction on the backend that training uses."""
+    with backend(gpu):
+        nlp = spacy.load(name_or_path, exclude=["vectors"])
+        if nlp.path is not None:
+            map_vectors(nlp, nlp.path)
+        yield nlp
+
+
+def _train(nlp: Language, model: Path, log: TextIO, on_progress: Callable[[float], None]) -> None:
+    config = nlp.config.interpolate()
+    if config["training"]["seed"] is not None:
+        fix_random_seed(config["training"]["seed"])
+    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
+    before_to_disk = loop.create_before_to_disk_callback(settings["before_to_disk"])
+    frozen = settings["frozen_components"]
+    with nlp.select_pipes(disable=frozen):
+        log_step, finish_log = settings["logger"](nlp, log, log)
+    best = None
+    try:
+        for info in _checkpoints(nlp, config, settings, on_progress):
+            if best is None or info["score"] >= best:
+                best = info["score"]
+                with nlp.select_pipes(disable=frozen):
+                    loop.update_meta(settings, nlp, info)
+                shutil.rmtree(model, ignore_errors=True)
+                model.mkdir(parents=True)
+                saved = before_to_disk(nlp)
+                saved.to_disk(model, exclude=["vocab"])
+            log_step(info)
+    finally:
+        finish_log()
+    # The vocabulary only grows, so the last one serves every checkpoint.
+    save_vocab(saved, model)
+    on_progress(1.0)
+
+
+def _checkpoints(
+    nlp: Language, config: Config, settings: Info, on_progress: Callable[[float], None]
+) -> Iterator[Info]:
+    """Run spaCy's loop, and pause with the weights in place wherever they were scored."""
+    train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
+    optimizer = settings["optimizer"]
+    evaluate = loop.create_evaluation_callback(nlp, dev, settings["score_weights"])
+    info: Info = {}
+    steps = loop.train_while_improving(
+        nlp,
+        optimizer,
+        loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"]),
+        lambda: evaluate() if info else (0.0, {}),  # no dev pass at step 0
+        dropout=settings["dropout"],
+        accumulate_gradient=settings["accumulate_gradient"],
+        patience=settings["patience"],
+        max_steps=settings["max_steps"],
+        eval_frequency=settings["eval_frequency"],
+        exclude=settings["frozen_components"],
+        annotating_components=settings["annotating_components"],
+        before_update=settings["before_update"],
+    )
+    for _, info, _ in steps:
+        on_progress(_share(info, settings))
+        if info["step"] and info["score"] is not None:
+            with nlp.use_params(optimizer.averages):
+                yield info
+    if not info:
+        raise ValueError("The batcher made no batch of the training set. Check [training.batcher].")
+    if not info["step"] or info["score"] is None:
+        with nlp.use_params(optimizer.averages):
+            score, other_scores = evaluate()
+            yield {**info, "score": score, "other_scores": other_scores}
+
+
+def _share(info: Info, settings: Info) -> float:
+    """How much of the run is over at least; `patience` may end it sooner."""
+    limits = [(info["step"], settings["max_steps"]), (info["epoch"], settings["max_epochs"])]
+    return float(max((done / limit for done, limit in limits if limit > 0), default=0.0))
