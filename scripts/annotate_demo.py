@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 DEMO = Path(__file__).resolve().parent.parent / "assets" / "demo"
 HEADER = re.compile(r"## (\S+) (\d{4}-\d\d-\d\d) (\S+) (\S+)")
 MENTION = re.compile(r"\[([^][|]+)\|(PER|ORG|LOC)\]")
+SENTENCE_END = re.compile(r'[.!?][")]* $')
 
 
 def annotate(nlp: Language, paragraph: str) -> Doc:
@@ -24,6 +25,10 @@ def annotate(nlp: Language, paragraph: str) -> Doc:
     if re.search(r"[][|]", text):
         raise ValueError(f"malformed label in: {paragraph}")
     doc = nlp.make_doc(text)
+    for token in doc[1:]:
+        # Left alone, the parser sometimes starts a sentence in the middle of one.
+        if not SENTENCE_END.search(text[: token.idx]):
+            token.is_sent_start = False
     spans = []
     for match in MENTION.finditer(paragraph):
         start = len(MENTION.sub(r"\1", paragraph[: match.start()]))
