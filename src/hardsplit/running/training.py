@@ -15,11 +15,12 @@ from spacy.training.initialize import init_nlp
 from spacy.util import registry, resolve_dot_names
 from thinc.api import fix_random_seed
 
+from hardsplit.running import speedups
 from hardsplit.running.backend import backend
+from hardsplit.running.speedups_adam import faster_optimizer
 from hardsplit.running.vectors import map_vectors, mapped_vectors, save_vocab
 
 Info = dict[str, Any]
-Evaluate = Callable[[], tuple[float, dict[str, float]]]
 
 
 def train_pipeline(
@@ -37,7 +38,11 @@ def train_pipeline(
     with backend(gpu):
         with mapped_vectors():
             nlp = init_nlp(config.copy(), use_gpu=gpu)
-        _train(nlp, folder / loop.DIR_MODEL_BEST, log, on_progress or (lambda share: None))
+        if gpu < 0:
+            speedups.replace_layers(nlp)
+            speedups.limit_batch_size(nlp)
+        with speedups.unaligned_examples():
+            _train(nlp, folder / loop.DIR_MODEL_BEST, log, on_progress or (lambda share: None))
 
 
 @contextmanager
@@ -47,6 +52,8 @@ def load_pipeline(name_or_path: str | Path, *, gpu: int = -1) -> Iterator[Langua
         nlp = spacy.load(name_or_path, exclude=["vectors"])
         if nlp.path is not None:
             map_vectors(nlp, nlp.path)
+        if gpu < 0:
+            speedups.limit_batch_size(nlp)
         yield nlp
 
 
@@ -83,8 +90,10 @@ def _checkpoints(
 ) -> Iterator[Info]:
     """Run spaCy's loop, and pause with the weights in place wherever they were scored."""
     train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
-    optimizer = settings["optimizer"]
-    evaluate = loop.create_evaluation_callback(nlp, dev, settings["score_weights"])
+    optimizer = faster_optimizer(settings["optimizer"])
+    evaluate = loop.create_evaluation_callback(
+        nlp, speedups.read_once(dev), settings["score_weights"]
+    )
     info: Info = {}
     steps = loop.train_while_improving(
         nlp,
