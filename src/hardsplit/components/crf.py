@@ -1,0 +1,93 @@
+"""A linear-chain tagger on python-crfsuite (Okazaki 2007), as a spaCy component."""
+
+import ctypes
+import random
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+import pycrfsuite
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from hardsplit.components.crf_features import token_features
+from hardsplit.components.pieces import piece_bounds
+from hardsplit.components.recognizer import NER_FACTORY, Recognizer
+
+
+class CrfRecognizer(Recognizer):
+    """Tags whole documents. `algorithm` and `params` are crfsuite's own."""
+
+    def __init__(
+        self, name: str, *, algorithm: str, params: dict[str, Any], piece_length: int
+    ) -> None:
+        self.name = name
+        self._algorithm, self._params, self._piece_length = algorithm, params, piece_length
+        self.from_bytes(b"")
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        tags = self._tagger.labels() if self._model else []
+        return tuple(sorted({tag[2:] for tag in tags if tag != "O"}))
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        trainer = pycrfsuite.Trainer(self._algorithm, self._params, verbose=False)
+        for example in get_examples():
+            doc = example.reference
+            if not doc.has_annotation("ENT_IOB"):
+                continue
+            features, tags = token_features([token.text for token in doc]), ["O"] * len(doc)
+            for span in doc.ents:
+                tags[span.start : span.end] = [f"I-{span.label_}"] * len(span)
+                tags[span.start] = f"B-{span.label_}"
+            # Online training updates once a sequence, so short ones teach more in a pass.
+            for start, end in piece_bounds(doc, self._piece_length):
+                trainer.append(features[start:end], tags[start:end])
+        # crfsuite shuffles with C's rand(), whose state would depend on earlier trainings.
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(random.getrandbits(31))
+        with TemporaryDirectory() as folder:
+            trainer.train(str(Path(folder) / "model"))
+            self.from_bytes((Path(folder) / "model").read_bytes())
+
+    def find(self, doc: Doc) -> list[Span]:
+        if not self._model:
+            raise ValueError(f"The component '{self.name}' is untrained. Call nlp.initialize().")
+        found: list[tuple[int, int, str]] = []
+        for i, tag in enumerate(self._tagger.tag(token_features([token.text for token in doc]))):
+            if tag[0] == "I" and found and found[-1][1:] == (i, tag[2:]):
+                found[-1] = (found[-1][0], i + 1, tag[2:])
+            elif tag != "O":
+                found.append((i, i + 1, tag[2:]))
+        return [Span(doc, *mention) for mention in found]
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self._model
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._model, self._tagger = data, pycrfsuite.Tagger()  # the tagger reads `data` in place
+        if data:
+            self._tagger.open_inmemory(data)
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_tagger"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.from_bytes(self._model)
+
+
+@Language.factory(
+    "hardsplit_crf",
+    default_config={"algorithm": "pa", "params": {"max_iterations": 8}, "piece_length": 20},
+    **NER_FACTORY,
+)
+def make_crf(
+    nlp: Language, name: str, algorithm: str, params: dict[str, Any], piece_length: int
+) -> CrfRecognizer:
+    return CrfRecognizer(name, algorithm=algorithm, params=params, piece_length=piece_length)
