@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 DEMO = Path(__file__).resolve().parent.parent / "assets" / "demo"
 HEADER = re.compile(r"## (\S+) (\d{4}-\d\d-\d\d) (\S+) (\S+)")
 MENTION = re.compile(r"\[([^][|]+)\|(PER|ORG|LOC)\]")
+PARTS = {"3": "dev", "5": "test", "0": "test"}  # the standard split, by the id's last digit
 SENTENCE_END = re.compile(r'[.!?][")]* $')
 
 
@@ -53,6 +54,7 @@ def conllu_lines(nlp: Language, header: str, paragraphs: list[str]) -> Iterator[
         raise ValueError(f"malformed header: {header}")
     for key, value in zip(("newdoc id", "date", "source", "genre"), match.groups(), strict=True):
         yield f"# {key} = {value}"
+    yield f"# split = {PARTS.get(match[1][-1], 'train')}"
     sentences = (sent for paragraph in paragraphs for sent in annotate(nlp, paragraph).sents)
     for number, sent in enumerate(sentences, 1):
         yield f"# sent_id = {match[1]}-{number}"
