@@ -1,0 +1,97 @@
+"""A labelled document, light enough to keep ten million tokens in memory."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import accumulate, pairwise
+from numbers import Number
+from operator import add
+from typing import Any, NamedTuple
+
+from hardsplit.core.hashing import digest
+
+
+class Mention(NamedTuple):
+    """A labelled span of tokens; `end` is exclusive."""
+
+    start: int
+    end: int
+    label: str
+
+
+class GroupedSpan(NamedTuple):
+    """A member of a spaCy span group."""
+
+    start: int
+    end: int
+    label: str
+    kb_id: str
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """The unit that a split moves. Mentions are sorted and do not overlap."""
+
+    words: tuple[str, ...]
+    mentions: tuple[Mention, ...] = ()
+    sentence_starts: tuple[int, ...] = (0,)
+    spaces: bytes | None = None  # 1 where a space follows the token; None if unknown
+    meta: Mapping[Any, Any] = field(default_factory=dict)  # spaCy's user_data
+    attributes: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)  # LEMMA, MORPH, ...
+    span_groups: Mapping[str, tuple[GroupedSpan, ...]] | None = None
+    cats: Mapping[str, float] | None = None
+    where: str = field(default="", compare=False)  # file and line
+    _digest: str = field(default="", init=False, compare=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def digest(self) -> str:
+        """A hash of all that a model could learn from, computed once."""
+        if not self._digest:
+            tokens = self.words, self.spaces and self.spaces.hex(), self.attributes
+            labels = self.mentions, self.sentence_starts, self.span_groups, self.cats
+            object.__setattr__(self, "_digest", digest(*tokens, *labels))
+        return self._digest
+
+    def sentences(self) -> Iterator[tuple[int, int]]:
+        """The start and end of each sentence."""
+        return pairwise((*self.sentence_starts, len(self.words)))
+
+    def surface(self, mention: Mention) -> str:
+        return " ".join(self.words[mention.start : mention.end])
+
+    def trailing_spaces(self) -> bytes:
+        """The spacing, with one space after each token where it is unknown."""
+        return b"\1" * len(self.words) if self.spaces is None else self.spaces
+
+    def offsets(self) -> list[int]:
+        """Where each token starts in the text, and where the text ends."""
+        widths = map(add, map(len, self.words), self.trailing_spaces())
+        return list(accumulate(widths, initial=0))
+
+    def text(self, start: int = 0, end: int | None = None) -> str:
+        tokens = zip(self.words[start:end], self.trailing_spaces()[start:end], strict=True)
+        return "".join(word + " " * space for word, space in tokens)
+
+    def named_meta(self) -> dict[str, Any]:
+        """The metadata that has a name: plain keys, Doc extensions and a nested "meta"."""
+        named: dict[str, Any] = {}
+        for key, value in self.meta.items():
+            if key == "meta" and isinstance(value, dict):
+                named |= {str(name): member for name, member in value.items()}
+            elif isinstance(key, str):
+                named[key] = value
+            elif isinstance(key, tuple) and key[:1] == ("._.",) and key[2:] == (None, None):
+                named[key[1]] = value
+        return named
+
+    def fields(self) -> dict[str, str]:
+        """The metadata that splitters can use, as text under lower-case names."""
+        return {
+            name.strip().casefold(): text
+            for name, value in self.named_meta().items()
+            if isinstance(value, str | Number | date) and (text := str(value).strip())
+        }
