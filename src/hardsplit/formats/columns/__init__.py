@@ -1,0 +1,1 @@
+"""Column files: one token a line, and a blank line after each sentence."""

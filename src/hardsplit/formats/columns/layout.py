@@ -1,0 +1,143 @@
+"""Work out from a column file's first lines which column holds what."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from hardsplit.core.errors import HardsplitError
+from hardsplit.formats.columns.separator import find_separator
+from hardsplit.formats.tags import OUTSIDE, is_tag, parse_tag
+
+CONLLU_WIDTH = 10
+DOCUMENT_MARKER = re.compile(r'[\s"]*(\d+[\s,;]+)?-+DOCSTART-+', re.IGNORECASE)
+_NUMBER = re.compile(r"\d+([-.]\d+)?")
+_CHUNK_LABELS = frozenset({"NP", "VP", "PP", "NC", "VC"})
+_METADATA_HEADINGS = ("date", "source", "annotator", "genre", "author")
+_HEADINGS = {
+    "token": re.compile(r"(token|word|form|text)s?"),
+    "tag": re.compile(r"((ner?|bio|iob2?|entity|gold)[ _-]?)?(tag|label)s?|ner?|bio|iob2?|entity"),
+    "sentence": re.compile(r"sent(ence)?[ _-]?(id|idx|no|number|#)?"),
+    "id": re.compile(r"doc(ument)?[ _-]?(id|idx|no|number|#)?"),
+} | {name: re.compile(name) for name in _METADATA_HEADINGS}
+
+Column = Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    separator: str
+    split: Callable[[str], list[str]]
+    width: int
+    token: int
+    tag: int | None  # None: the tag is inside CoNLL-U's MISC column
+    is_conllu: bool
+    bare_labels: bool  # tags have no prefix
+    integer_tags: bool
+    header_line: int = 0
+    sentence: int | None = None  # a column whose value changes with each sentence
+    fields: dict[str, int] = field(default_factory=dict)  # columns of document metadata
+
+
+def find_layout(sample: Sequence[str], tag_column: int | None, path: str) -> Layout:
+    lines = {
+        number: line
+        for number, line in enumerate(sample, 1)
+        if line.strip(" \t") and not DOCUMENT_MARKER.match(line)
+    }
+    lines = {n: line for n, line in lines.items() if not line.startswith(("#", '"#'))} or lines
+    separator, split = find_separator(list(lines.values()))
+    rows = {number: [cell.strip(" ") for cell in split(line)] for number, line in lines.items()}
+    header_line, named = _find_header(rows)
+    body = [row for number, row in rows.items() if number > header_line and any(row)]
+    if not body:
+        raise HardsplitError("there are no tokens in this file.", where=path)
+    where = f"{path}:{min(rows)}"
+    widths = Counter(map(len, body))
+    width = max(widths, key=lambda width: (width > 1, widths[width], -width))
+    if header_line:
+        width = len(rows[header_line])
+        body = [row + [""] * (width - len(row)) for row in body]
+    columns = list(zip(*(row for row in body if len(row) == width), strict=True))
+    if len(columns) < 2:
+        raise HardsplitError(
+            "no column holds tags. Write a token and its tag on each line, with a tab or a space "
+            "between them. A JSON file must be named .json or .jsonl.",
+            where=where,
+        )
+    if tag_column is not None and not 2 <= tag_column <= width:
+        raise HardsplitError(f"--tag-column must be from 2 to {width}.", where=where)
+
+    token = named.pop("token") if named else _find_token_column(columns)
+    is_conllu = token == 1 and width >= CONLLU_WIDTH
+    tag = named.pop("tag", None)
+    tag = tag_column - 1 if tag_column else tag or _find_tag_column(columns, token, where)
+    if not is_conllu:
+        tag = tag or _find_bare_column(columns, token, where)
+    elif tag == CONLLU_WIDTH - 1:
+        tag = None
+    tags = set() if tag is None else set(columns[tag])
+    return Layout(
+        separator=separator,
+        split=split,
+        width=width,
+        token=token,
+        tag=tag,
+        is_conllu=is_conllu,
+        bare_labels=bool(tags - OUTSIDE) and not any(map(parse_tag, tags)),
+        integer_tags=bool(tags) and all(map(str.isdecimal, tags)),
+        header_line=header_line,
+        sentence=named.pop("sentence", None),
+        fields=named,
+    )
+
+
+def _find_header(rows: dict[int, list[str]]) -> tuple[int, dict[str, int]]:
+    """The header's line and the columns that it names. Title rows may stand above it."""
+    for number, row in list(rows.items())[:5]:
+        if any(map(is_tag, row[1:])):
+            break
+        named = {
+            role: column
+            for column, heading in enumerate(row)
+            for role, pattern in _HEADINGS.items()
+            if pattern.fullmatch(heading.casefold())
+        }
+        if {"token", "tag"} <= named.keys():
+            return number, named
+    return 0, {}
+
+
+def _find_token_column(columns: Sequence[Column]) -> int:
+    """The first column after those that number the tokens."""
+    last = 1 if len(columns) >= CONLLU_WIDTH else len(columns) - 2
+    return next((i for i in range(last) if not all(map(_NUMBER.fullmatch, columns[i]))), last)
+
+
+def _find_tag_column(columns: Sequence[Column], token: int, where: str) -> int | None:
+    labels = {
+        index: {parsed[1] for parsed in map(parse_tag, column) if parsed}
+        for index, column in enumerate(columns)
+        if index > token and sum(map(is_tag, column)) * 2 >= len(column)
+    }
+    last = len(columns) - 1
+    candidates = [index for index in labels if index == last or not labels[index] & _CHUNK_LABELS]
+    candidates = [index for index in candidates if labels[index]] or candidates
+    if len({columns[index] for index in candidates}) > 1:
+        raise HardsplitError(
+            f"columns {' and '.join(str(index + 1) for index in candidates)} all hold tags. "
+            "Choose one with --tag-column.",
+            where=where,
+        )
+    return candidates[-1] if candidates else None
+
+
+def _find_bare_column(columns: Sequence[Column], token: int, where: str) -> int:
+    """The column of tags without prefixes, or of integer tags."""
+    for index in reversed(range(token + 1, len(columns))):
+        if any(map(is_tag, columns[index])):
+            return index
+    if all(map(str.isdecimal, columns[-1])):
+        return len(columns) - 1
+    message = "no column holds tags such as O and B-PER. Name it with --tag-column."
+    raise HardsplitError(message, where=where)

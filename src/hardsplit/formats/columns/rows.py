@@ -1,0 +1,112 @@
+"""Sort a column file's lines into sentences of rows, document markers and metadata."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from hardsplit.core.errors import HardsplitError
+from hardsplit.formats.columns.layout import DOCUMENT_MARKER, Layout
+from hardsplit.formats.mentions import Repairs
+from hardsplit.formats.tags import is_tag
+from hardsplit.formats.text import MAX_DOCUMENT_TOKENS, check_document_size
+
+_COMMENT = re.compile(r'"?#+(\s|$|[\w.]+( id)?\s*=)')
+_METADATA = re.compile(r"#+\s*(?:meta::)?(?P<key>[^=]{1,200}?)\s*=\s*(?P<value>.*)")
+_NEW_DOCUMENT = re.compile(r'"?#+\s*newdoc\b', re.IGNORECASE)
+_DOCUMENT_ID_KEYS = ("newdoc id", "newdoc_id", "doc_id", "document_id")
+_SENTENCE_KEYS = re.compile(r"sent_id|text(_\w+)?|newpar.*|global\..*|translit", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Sentence:
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    meta: dict[str, str] = field(default_factory=dict)
+    opens_document: bool = False
+
+
+def read_sentences(
+    lines: Iterable[str], layout: Layout, repairs: Repairs, path: str
+) -> Iterator[Sentence]:
+    split, width = layout.split, layout.width
+    id_columns = [c for c in (layout.sentence, layout.fields.get("id")) if c is not None]
+    ids: dict[int, str] = {}
+    sentence = Sentence()
+    for number, line in islice(enumerate(lines, 1), layout.header_line, None):
+        row = split(line)
+        # Most lines are plain tokens; only the rest pay for a closer look.
+        if len(row) != width or line[0] in '#-" \t' or "DOCSTART" in line:
+            is_comment = _is_comment(line, row, layout)
+            is_marker = (_NEW_DOCUMENT if is_comment else DOCUMENT_MARKER).match(line) is not None
+            if (is_marker or not "".join(row).strip()) and sentence.rows:
+                yield sentence
+                sentence = Sentence()
+            sentence.opens_document |= is_marker
+            if is_comment:
+                _read_metadata(line, sentence)
+            if is_comment or is_marker or not "".join(row).strip():
+                continue
+            row = _fit_row(row, line, layout, repairs, f"{path}:{number}")
+        if id_columns and (
+            new := {c: row[c] for c in id_columns if row[c] not in ("", ids.get(c))}
+        ):
+            ids |= new
+            if sentence.rows:
+                yield sentence
+                sentence = Sentence()
+            sentence.opens_document |= layout.fields.get("id") in new
+        sentence.rows.append(row)
+        sentence.lines.append(number)
+        if len(sentence.rows) > MAX_DOCUMENT_TOKENS:
+            where = f"{path}:{sentence.lines[0]}"
+            check_document_size(len(sentence.rows), MAX_DOCUMENT_TOKENS, "tokens", where)
+    if sentence.rows:
+        yield sentence
+
+
+def _is_comment(line: str, row: list[str], layout: Layout) -> bool:
+    """`#` starts a comment only where the line cannot be a token with its tag."""
+    if not _COMMENT.match(line):
+        return False
+    if layout.token > 0 or layout.tag is None or len(row) != layout.width:
+        return True
+    if layout.separator == "\t" and "\t" not in line and len(row) > 2:
+        return True
+    tag = row[layout.tag].strip()
+    return not (is_tag(tag) or layout.integer_tags or (layout.bare_labels and tag != "newdoc"))
+
+
+def _read_metadata(comment: str, sentence: Sentence) -> None:
+    match = _METADATA.fullmatch(comment.strip("\t ").removeprefix('"'))
+    if match and not _SENTENCE_KEYS.fullmatch(key := match["key"]):
+        value = match["value"].removesuffix('"') if comment.startswith('"') else match["value"]
+        sentence.meta["id" if key.lower() in _DOCUMENT_ID_KEYS else key] = value
+        if key.lower() in _DOCUMENT_ID_KEYS:
+            sentence.opens_document = True
+
+
+def _fit_row(row: list[str], line: str, layout: Layout, repairs: Repairs, where: str) -> list[str]:
+    """Mend a row with too few or too many cells, where there is only one way to read it."""
+    excess, token = len(row) - layout.width, layout.token
+    tags = [column for column, cell in enumerate(row) if column >= token and is_tag(cell.strip())]
+    if excess == 0:
+        return row
+    if excess == -1 and layout.separator == " " and (line[0] == " " or "  " in line) and tags:
+        return [*row[:token], " ", *row[token:]]  # a blank token
+    if layout.tag in tags and tags[-1] == layout.tag:  # cells after the tag are missing or extra
+        return (row + [""] * -excess)[: layout.width]
+    if excess > 0 and len(cells := list(filter(None, row))) == layout.width and row[token]:
+        return cells  # aligned with several separators
+    pieces = row[token : token + excess + 1]
+    is_shifted = layout.tag is not None and excess > 0 and layout.tag + excess in tags
+    if is_shifted and layout.separator != "\t" and not any(map(is_tag, pieces[1:])):
+        repairs.add("read a token that holds the column separator", where)
+        return [*row[:token], layout.separator.join(pieces), *row[token + excess + 1 :]]
+    if excess < 0 and layout.header_line and layout.tag and len(row) > layout.tag:
+        return row + [""] * -excess
+    raise HardsplitError(
+        f"this line has {len(row)} column(s) where the file has {layout.width}. Give each token "
+        "its tag, leave a line blank between sentences, and start comments with '# '.",
+        where=where,
+    )

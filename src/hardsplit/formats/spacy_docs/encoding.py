@@ -1,0 +1,104 @@
+"""Documents to `Doc`s and `.spacy` files."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import accumulate, chain, pairwise
+
+import numpy as np
+import srsly
+from numpy.typing import NDArray
+from spacy.attrs import IDS
+from spacy.strings import StringStore
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
+
+from hardsplit.core.corpus import Corpus, number_values
+from hardsplit.core.document import Document
+from hardsplit.core.errors import HardsplitError
+
+INSIDE, OUTSIDE, BEGIN = 1, 2, 3  # the values of ENT_IOB
+NUMERIC_ATTRIBUTES = ("HEAD", "SENT_START")
+_ALWAYS_WRITTEN = ("ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START")
+
+
+def to_docs(documents: Sequence[Document], vocab: Vocab) -> Iterator[Doc]:
+    names = _attribute_names(documents)
+    for document, array in zip(documents, _arrays(documents, names, vocab.strings), strict=True):
+        spaces = None if document.spaces is None else list(map(bool, document.spaces))
+        doc = Doc(vocab, words=list(document.words), spaces=spaces)
+        doc.from_array(names, array)  # type: ignore[arg-type]
+        doc.user_data.update({key: copy(value) for key, value in document.meta.items()})
+        doc.cats = dict(document.cats or {})
+        for name, spans in (document.span_groups or {}).items():
+            doc.spans[name] = [
+                Span(doc, span.start, span.end, span.label, kb_id=span.kb_id, span_id=span.id)
+                for span in spans
+            ]
+        yield doc
+
+
+def docbin_bytes(corpus: Corpus, *, gold_tokens: bool = False) -> bytes:
+    """With `gold_tokens`, spaCy's corpus reader keeps the tokens and does not tokenise again."""
+    docbin = DocBin(_attribute_names(corpus.documents), store_user_data=True)
+    strings = StringStore()
+    names = stored_attributes(docbin)
+    docbin.tokens = _arrays(corpus.documents, names, strings)
+    vocab = Vocab()
+    for document in corpus:
+        docbin.spaces.append(np.frombuffer(document.trailing_spaces(), bool)[:, None])
+        docbin.flags.append({"has_unknown_spaces": gold_tokens or document.spaces is None})
+        docbin.cats.append(dict(document.cats or {}))
+        docbin.user_data.append(None if gold_tokens else _packed_meta(document))
+        groups = next(to_docs([document], vocab)).spans.to_bytes() if document.span_groups else b""
+        docbin.span_groups.append(groups)
+    docbin.strings = {*strings, *vocab.strings}
+    return docbin.to_bytes()
+
+
+def stored_attributes(docbin: DocBin) -> list[str]:
+    names = {number: name for name, number in IDS.items()}
+    return [names[attribute] for attribute in docbin.attrs]
+
+
+def _packed_meta(document: Document) -> bytes | None:
+    try:
+        return srsly.msgpack_dumps(document.meta) if document.meta else None
+    except (TypeError, ValueError, OverflowError) as error:
+        message = f"its metadata cannot be stored in a .spacy file ({error}). Write it as text."
+        raise HardsplitError(message, where=document.where) from None
+
+
+def _attribute_names(documents: Sequence[Document]) -> list[str]:
+    names = {name for document in documents for name in document.attributes}
+    return [*_ALWAYS_WRITTEN, *sorted(names.difference(_ALWAYS_WRITTEN))]
+
+
+def _arrays(
+    documents: Sequence[Document], names: Sequence[str], strings: StringStore
+) -> list[NDArray[np.uint64]]:
+    """Each document's tokens × attributes array."""
+    offsets = list(accumulate(map(len, documents), initial=0))
+    table = np.zeros((offsets[-1], len(names)), np.uint64)
+    column = dict(zip(names, table.T, strict=True))
+    for name in names:
+        if name in ("ENT_IOB", "ENT_TYPE", *NUMERIC_ATTRIBUTES):
+            continue
+        rows = (
+            d.words if name == "ORTH" else d.attributes.get(name, [""] * len(d)) for d in documents
+        )
+        ids, values = number_values(chain.from_iterable(rows))
+        column[name][:] = np.array([*map(strings.add, values)], np.uint64)[ids]
+    column["ENT_IOB"][:] = OUTSIDE
+    column["SENT_START"].view(np.int64)[:] = -1
+    for offset, document in zip(offsets, documents, strict=False):
+        for start, end, label in document.mentions:
+            column["ENT_IOB"][offset + start : offset + end] = INSIDE
+            column["ENT_IOB"][offset + start] = BEGIN
+            column["ENT_TYPE"][offset + start : offset + end] = strings.add(label)
+        for name in NUMERIC_ATTRIBUTES:
+            if name in document.attributes:
+                numbers = document.attributes[name]
+                column[name].view(np.int64)[offset : offset + len(document)] = numbers
+        for start in document.sentence_starts if document.words else ():
+            column["SENT_START"][offset + start] = 1
+    return [table[start:end] for start, end in pairwise(offsets)]

@@ -1,0 +1,75 @@
+"""Per-token tags (IO, IOB1, IOB2, BIOES, BILOU) to mentions and back."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from hardsplit.core.document import Document, Mention
+from hardsplit.core.errors import HardsplitError
+
+OUTSIDE = frozenset({"O", "o"})
+_PREFIXED = re.compile(r"(?P<role>[BIESLUMbieslum])[-_](?P<label>\S.*)")
+_SUFFIXED = re.compile(r"(?P<label>\S{2,})-(?P<role>[BI])")
+
+
+@lru_cache(maxsize=4096)
+def parse_tag(tag: str) -> tuple[str, str] | None:
+    """The role (B, I, E, ...) and label of a tag that has both."""
+    match = _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag)
+    return (match["role"].upper(), match["label"]) if match else None
+
+
+def is_tag(text: str) -> bool:
+    return text in OUTSIDE or parse_tag(text) is not None
+
+
+def name_label(number: int, names: Sequence[str], what: str, where: str) -> str:
+    """The name that the user gave for an integer tag or label."""
+    if not names:
+        raise HardsplitError(
+            f"{what}; label names are needed. List them in the order of their ids, from 0, "
+            "with --labels (such as --labels O,B-PER,I-PER).",
+            where=where,
+        )
+    if not 0 <= number < len(names):
+        message = f"id {number} has no name: --labels names the ids 0 to {len(names) - 1}."
+        raise HardsplitError(message, where=where)
+    return names[number]
+
+
+def decode_tags(
+    tags: Sequence[str], where: Callable[[int], str], *, bare_labels: bool = False
+) -> list[Mention]:
+    """Read mentions as conlleval does: a stray `I-` starts one. `where` locates a token."""
+    mentions: list[Mention] = []
+    open_end = -1  # where the last mention ends, if it may go on
+    for position, tag in enumerate(tags):
+        if tag in OUTSIDE:
+            continue
+        parsed = parse_tag(tag) or (_parse_bare(tag) if bare_labels else None)
+        if parsed is None:
+            raise HardsplitError(
+                f"{tag[:60]!r} is not a tag. Write O, or a prefix and a label such as B-PER.",
+                where=where(position),
+            )
+        role, label = parsed
+        if role in "IMEL" and position == open_end and mentions[-1].label.lower() == label.lower():
+            mentions[-1] = Mention(mentions[-1].start, position + 1, mentions[-1].label)
+        else:
+            mentions.append(Mention(position, position + 1, label))
+        open_end = position + 1 if role in "BIM" else -1
+    return mentions
+
+
+def _parse_bare(tag: str) -> tuple[str, str] | None:
+    if tag in ("B", "I"):
+        return tag, "ENTITY"
+    return ("I", tag) if tag[:1].isalpha() and not tag.endswith("-") else None
+
+
+def encode_tags(document: Document) -> list[str]:
+    """One IOB2 tag for each token."""
+    tags = ["O"] * len(document)
+    for start, end, label in document.mentions:
+        tags[start:end] = [f"B-{label}", *[f"I-{label}"] * (end - start - 1)]
+    return tags
