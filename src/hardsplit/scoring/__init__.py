@@ -1,0 +1,1 @@
+"""Compare predicted mentions with gold ones."""
