@@ -1,0 +1,53 @@
+"""Run a perturbation over a corpus and count what it changed."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from hardsplit.core.corpus import Corpus
+from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.core.hashing import seeded
+from hardsplit.perturbations.edits import Edit, apply_edits, effective_edits
+from hardsplit.registry import Method, perturbation
+
+
+class Perturbation(Protocol):
+    """A function that yields each document's edits. It may also take `train`, a corpus or None."""
+
+    def __call__(self, corpus: Corpus, *, rng: np.random.Generator) -> Iterable[Iterable[Edit]]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Perturbed:
+    corpus: Corpus
+    changed_mentions: Counter[str]  # by label
+    changed_documents: int
+
+
+def perturbation_method(name: str, options: Mapping[str, Any]) -> Method:
+    """Check a perturbation's name and options."""
+    return perturbation.configure(name, {k.replace("-", "_"): v for k, v in options.items()})
+
+
+def perturb_corpus(
+    corpus: Corpus, method: Method, seed: int, *, train: Corpus | None = None
+) -> Perturbed:
+    proposed = method(corpus, rng=seeded(seed), train=train)
+    documents, changed = [], 0
+    mentions: Counter[str] = Counter()
+    for document, edits in zip(corpus, proposed, strict=True):
+        edited = apply_edits(document, effective_edits(document, edits))
+        documents.append(edited)
+        if edited is not document:
+            changed += 1
+            for old, new in zip(document.mentions, edited.mentions, strict=True):
+                mentions[old.label] += document.surface(old) != edited.surface(new)
+    if not changed:
+        raise UnsuitableCorpusError(
+            f"{method.name} changes no mention and no other token of this corpus, so it would "
+            "measure nothing. Choose another perturbation or other options."
+        )
+    return Perturbed(Corpus(documents, corpus.lang), +mentions, changed)

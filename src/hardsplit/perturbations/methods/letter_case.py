@@ -1,0 +1,17 @@
+"""Text without capitals, as in chat and speech transcripts, and text in capitals only."""
+
+from collections.abc import Iterator
+
+from hardsplit.core.corpus import Corpus
+from hardsplit.perturbations.edits import Edit
+from hardsplit.registry import perturbation
+
+
+@perturbation("lowercase")
+def lowercase(corpus: Corpus) -> Iterator[list[Edit]]:
+    return ([Edit(0, len(d), [*map(str.lower, d.words)])] for d in corpus)
+
+
+@perturbation("uppercase")
+def uppercase(corpus: Corpus) -> Iterator[list[Edit]]:
+    return ([Edit(0, len(d), [*map(str.upper, d.words)])] for d in corpus)

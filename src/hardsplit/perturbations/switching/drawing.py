@@ -1,0 +1,34 @@
+"""Draw a name that is still free, and write it in the old name's letter case."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import TypeVar
+
+Name = TypeVar("Name")
+_QUICK_TRIES = 20
+
+
+def draw(pool: Sequence[Name], is_free: Callable[[Name], bool], random: Random) -> Name | None:
+    for _ in range(_QUICK_TRIES if pool else 0):
+        if is_free(name := random.choice(pool)):
+            return name
+    free = list(filter(is_free, pool))
+    return random.choice(free) if free else None
+
+
+def in_case_of(old: str, new: str) -> str:
+    if old.islower():
+        return new.lower()
+    return new.upper() if old.isupper() and len(old) > 1 else new
+
+
+def main_script(texts: Iterable[str]) -> str:
+    """The script that most letters are in, such as LATIN."""
+    scripts: Counter[str] = Counter()
+    for letter, count in Counter("".join(texts)).items():
+        if letter.isalpha():
+            script = unicodedata.name(letter, "?").split()[0]
+            scripts["CJK" if script.startswith(("HIRAGANA", "KATAKANA")) else script] += count
+    return scripts.most_common(1)[0][0] if scripts else "LATIN"

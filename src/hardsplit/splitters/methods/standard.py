@@ -1,0 +1,16 @@
+"""The partition that the corpus came with."""
+
+from hardsplit.core.corpus import Corpus
+from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.registry import splitter
+from hardsplit.splitters.selection import Selection
+
+
+@splitter("standard")
+def standard(corpus: Corpus) -> Selection:
+    if "test" not in corpus.standard:
+        raise UnsuitableCorpusError(
+            "the corpus has no standard split. Give its parts with --train, --dev and --test, "
+            "or give each document a field 'split' that is train, dev or test."
+        )
+    return Selection(corpus.standard["test"], dev=corpus.standard.get("dev"))

@@ -1,0 +1,53 @@
+"""What a splitter returns, and the cut that turns a ranking into a share."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hardsplit.core.corpus import Corpus, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The test documents that a splitter chose. The rest is divided for it."""
+
+    test: ArrayLike
+    details: Mapping[str, Any] = field(default_factory=dict)
+    dev: ArrayLike | None = None
+    dev_ranks: ArrayLike | None = None  # dev takes the lowest of the rest; by default, any
+    resample: bool = False  # draw train and dev with replacement
+    follows_size: bool = True  # False where an option, not the test size, set the size
+
+
+class Splitter(Protocol):
+    """A pure function that returns test indices, a `Selection`, or one for each fold."""
+
+    def __call__(
+        self, corpus: Corpus, *, size: float, rng: np.random.Generator
+    ) -> ArrayLike | Selection | Iterable[Selection]: ...
+
+
+def lowest(ranks: ArrayLike, sizes: ArrayLike, wanted: float, *, spare: int = 1) -> Indices:
+    """The lowest-ranked rows whose sizes add up most nearly to `wanted`.
+
+    Equal ranks stay together. The first rank is always taken, and the last `spare` ones are left
+    if there are enough.
+    """
+    levels = np.unique(np.asarray(ranks), return_inverse=True)[1]
+    totals = np.cumsum(np.bincount(levels, np.asarray(sizes)))
+    last = np.abs(totals[: max(1, len(totals) - spare)] - wanted).argmin()
+    return np.flatnonzero(levels <= last)
+
+
+def lowest_share(corpus: Corpus, ranks: ArrayLike, share: float) -> Indices:
+    """That share of the documents, leaving some for train and dev."""
+    return lowest(ranks, corpus.sizes, share * corpus.sizes.sum(), spare=2)
+
+
+def untied(scores: ArrayLike, rng: np.random.Generator) -> Indices:
+    """Ranks by score, with ties broken at random."""
+    values = np.asarray(scores)
+    return np.lexsort((rng.permutation(len(values)), values)).argsort()
