@@ -1,0 +1,47 @@
+"""Lemmas and features for splits that need them, from a spaCy pipeline on the gold tokens."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from sys import intern
+
+from hardsplit.core.corpus import Corpus
+from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.formats.language import locate_pipeline
+from hardsplit.splitters import SplitSpec
+from hardsplit.splitters.methods.held_out import NEEDED_ATTRIBUTE
+
+
+def annotating_pipeline(corpus: Corpus, spec: SplitSpec) -> Path | None:
+    """The pipeline's folder, or None if the split has what it needs."""
+    needed = NEEDED_ATTRIBUTE.get(spec.method.name)
+    if needed is None or any(needed in document.attributes for document in corpus):
+        return None
+    usual = f"{corpus.lang}_core_{'web' if corpus.lang in ('en', 'zh') else 'news'}_sm"
+    try:
+        return locate_pipeline(spec.pipeline or usual)
+    except UnsuitableCorpusError as error:
+        raise UnsuitableCorpusError(
+            f"the corpus has no {'lemmas' if needed == 'LEMMA' else 'morphological features'}, "
+            f"and {error} The option is pipeline=NAME."
+        ) from None
+
+
+@lru_cache(maxsize=1)
+def annotate(corpus: Corpus, pipeline: Path) -> Corpus:
+    import spacy
+    from spacy.tokens import Doc
+
+    nlp = spacy.load(pipeline, exclude=["ner", "parser", "senter"])
+    documents = []
+    bare = (Doc(nlp.vocab, words=list(document.words)) for document in corpus)
+    for document, doc in zip(corpus, nlp.pipe(bare, batch_size=32), strict=True):
+        attributes = {
+            "LEMMA": tuple(intern(token.lemma_) for token in doc),
+            "POS": tuple(intern(token.pos_) for token in doc),
+            "MORPH": tuple(
+                intern(nlp.vocab.strings[key]) for key in doc.to_array("MORPH").tolist()
+            ),
+        }
+        documents.append(replace(document, attributes=attributes))
+    return replace(corpus, documents=documents)

@@ -1,0 +1,129 @@
+"""Workers on a dask.distributed cluster. Files travel with each task, so no disk is shared."""
+
+import multiprocessing
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from hardsplit.core.errors import HardsplitError
+from hardsplit.planning.fingerprints import code_files, environment_fingerprint
+from hardsplit.running.tasks import Training, TrialError
+from hardsplit.running.trial_store import CONFIG, LOG, MODEL
+from hardsplit.running.vectors import link_vectors, linked_files
+from hardsplit.running.workers import LocalWorker, Result, Worker
+
+Files = dict[str, bytes]
+_TASKS_IN_FLIGHT = 64  # at least; the scheduler queues what its workers cannot take yet
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def cluster_workers(address: str, *, gpu: bool) -> Iterator[list[Worker]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        message = "--scheduler needs dask. Install hardsplit's extra: pip install '.[cluster]'."
+        raise HardsplitError(message) from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        message = "no dask scheduler answers there. Start one with `dask scheduler`."
+        raise HardsplitError(message, where=address) from None
+    with client:
+        count = max(_TASKS_IN_FLIGHT, sum(client.nthreads().values()))
+        yield [_ClusterWorker(client, gpu)] * count
+
+
+class _ClusterWorker:
+    def __init__(self, client: Any, gpu: bool) -> None:
+        self._client, self._gpu = client, gpu
+        self._closed = threading.Event()
+
+    def run(self, task: Callable[[int], Result]) -> Result:
+        from distributed import KilledWorker
+
+        local: Any = task
+        files = _pack(local.folder, "trial", [CONFIG, MODEL])
+        files |= {f"code/{file.name}": file.read_bytes() for file in code_files(local.code)}
+        if isinstance(task, Training):
+            files |= {"train.spacy": task.train.read_bytes(), "dev.spacy": task.dev.read_bytes()}
+        future = self._client.submit(
+            _run_remotely,
+            _Parcel(task, files, environment_fingerprint(), 0 if self._gpu else -1),
+            pure=False,
+            resources={"GPU": 1} if self._gpu else None,
+        )
+        try:
+            outcome, made = future.result()
+        except KilledWorker:
+            raise TrialError("it killed each worker that tried it") from None
+        except (CancelledError, OSError) as error:
+            if self._closed.is_set():
+                raise KeyboardInterrupt from None
+            raise HardsplitError(f"the cluster failed ({error}). Run again to go on.") from None
+        with (local.folder / LOG).open("ab") as log:
+            log.write(made.pop(LOG, b""))
+        _unpack(made, local.folder)
+        if isinstance(outcome, TrialError):
+            raise outcome
+        if made:
+            link_vectors(local.folder / MODEL)
+        result: Result = outcome
+        return result
+
+    def close(self) -> None:
+        if not self._closed.is_set():
+            self._closed.set()
+            self._client.close()
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    task: Any
+    files: Files
+    environment: str
+    gpu: int
+
+
+def _run_remotely(parcel: _Parcel) -> tuple[Any, Files]:
+    """In a process of its own, as seeds, backends and the user's code are global state."""
+    if parcel.environment != environment_fingerprint():
+        return TrialError("the worker has other versions of hardsplit or its libraries"), {}
+    multiprocessing.current_process().daemon = (
+        False  # dask's workers may not otherwise have children
+    )
+    with TemporaryDirectory() as name, closing(LocalWorker(parcel.gpu)) as worker:
+        root, task = Path(name), parcel.task
+        _unpack(parcel.files, root)
+        code = tuple(root / "code" / file.name for file in task.code)
+        task = replace(task, folder=root / "trial", code=code)
+        if is_training := isinstance(task, Training):
+            task = replace(task, train=root / "train.spacy", dev=root / "dev.spacy")
+        else:
+            link_vectors(task.folder / MODEL)
+        try:
+            return worker.run(task), _pack(task.folder, "", [LOG, MODEL] if is_training else [LOG])
+        except TrialError as error:
+            return error, _pack(task.folder, "", [LOG])
+
+
+def _pack(folder: Path, prefix: str, names: Iterable[str]) -> Files:
+    """The named files and folders, without static vectors, which each machine has itself."""
+    files = [file for name in names for file in (folder / name, *(folder / name).rglob("*"))]
+    vectors = linked_files(folder / MODEL) if folder / MODEL / CONFIG in files else []
+    return {
+        Path(prefix, file.relative_to(folder)).as_posix(): file.read_bytes()
+        for file in files
+        if file.is_file() and file not in vectors
+    }
+
+
+def _unpack(files: Files, folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

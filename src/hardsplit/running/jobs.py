@@ -1,0 +1,38 @@
+"""A trial with all that it is evaluated on, and how far it has come."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hardsplit.planning.trials import Evaluation, Trial
+from hardsplit.running.tasks import PROGRESS
+from hardsplit.running.trial_store import TrialStore
+
+
+@dataclass(eq=False)
+class Job:
+    trial: Trial
+    evaluations: dict[str, Evaluation] = field(default_factory=dict)
+    staged: Path | None = None
+    is_finished: bool = False
+
+    def missing(self, store: TrialStore) -> list[Evaluation]:
+        return [each for each in self.evaluations.values() if not store.is_evaluated(each)]
+
+    def needs_training(self, store: TrialStore) -> bool:
+        return not store.has_model(self.trial) and bool(self.missing(store))
+
+    def share_done(self) -> float:
+        with suppress(OSError):
+            if self.staged and not self.is_finished:
+                return min(0.99, (self.staged / PROGRESS).stat().st_size / 100)
+        return float(self.is_finished)
+
+
+def group_jobs(evaluations: Iterable[Evaluation]) -> list[Job]:
+    jobs: dict[str, Job] = {}
+    for evaluation in evaluations:
+        if trial := evaluation.trial:
+            jobs.setdefault(trial.key, Job(trial)).evaluations[evaluation.test.key] = evaluation
+    return list(jobs.values())
