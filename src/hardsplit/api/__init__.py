@@ -1,0 +1,42 @@
+"""The public API. Each name is also available as `hardsplit.NAME`."""
+
+from hardsplit.api.audits import audit, stress
+from hardsplit.api.corpora import convert, inspect, read, score, write
+from hardsplit.api.cross_validation import CrossValidator
+from hardsplit.api.transforms import PerturbedDocs, SplitDocs, folds, perturb, split
+from hardsplit.core.corpus import Corpus
+from hardsplit.core.document import Document, Mention
+from hardsplit.core.errors import HardsplitError
+from hardsplit.formats import ReadOptions
+from hardsplit.perturbations import Edit
+from hardsplit.registry import perturbation, splitter
+from hardsplit.reporting.results import Results
+from hardsplit.running.runner import Execution
+from hardsplit.splitters import Selection
+
+__all__ = [
+    "Corpus",
+    "CrossValidator",
+    "Document",
+    "Edit",
+    "Execution",
+    "HardsplitError",
+    "Mention",
+    "PerturbedDocs",
+    "ReadOptions",
+    "Results",
+    "Selection",
+    "SplitDocs",
+    "audit",
+    "convert",
+    "folds",
+    "inspect",
+    "perturb",
+    "perturbation",
+    "read",
+    "score",
+    "split",
+    "splitter",
+    "stress",
+    "write",
+]

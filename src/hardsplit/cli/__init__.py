@@ -1,0 +1,59 @@
+"""The command line: the only layer that prints or exits.
+
+Commands import what they need when they run, so that `--help` answers at once.
+"""
+
+import logging
+import sys
+
+import typer
+
+from hardsplit.cli import audit, corpora, project, stress, transforms
+from hardsplit.cli.exits import BAD_INPUT
+from hardsplit.cli.flags import with_flag_groups
+from hardsplit.core.errors import HardsplitError
+from hardsplit.store.atomic import is_disk_full
+
+app = typer.Typer(
+    help="Find out how far an NER score falls on unfamiliar text, whether the fall is real, and "
+    "why.\n\nExample: hardsplit audit corpus.conll -o out",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    audit.audit,
+    stress.stress,
+    transforms.split,
+    transforms.perturb,
+    corpora.score,
+    corpora.inspect,
+    corpora.convert,
+    audit.report,
+    audit.clean,
+    project.init,
+    project.study,
+):
+    app.command()(with_flag_groups(_command))
+
+
+def main() -> None:
+    logging.getLogger("hardsplit").addHandler(logging.StreamHandler())
+    logging.getLogger("hardsplit").propagate = False
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="hardsplit")
+    except HardsplitError as error:
+        _stop(str(error))
+    except OSError as error:
+        remedy = "Check the path and its permissions."
+        if is_disk_full(error):
+            remedy = "The disk is full. Free some space and run again; finished trials are kept."
+        _stop(f"{error.filename or 'a file'}: {error.strerror or error}. {remedy}")
+
+
+def _stop(message: str) -> None:
+    typer.echo(f"Error: {message}", err=True)
+    sys.exit(BAD_INPUT)

@@ -1,0 +1,70 @@
+"""Tables, sentences and progress in the terminal. A log file gets plain lines."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import timedelta
+from typing import Literal
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from hardsplit.reporting.output.table import Marked, Table
+
+_LOG_WIDTH = 200
+_LOG_SECONDS = 30
+
+
+def say(text: str, *, error: bool = False) -> None:
+    console = Console(stderr=error)
+    console.print(_plain(text), soft_wrap=not console.is_terminal)
+
+
+def show_tables(tables: Iterable[Table]) -> None:
+    console = Console()
+    if not console.is_terminal:
+        console.width = _LOG_WIDTH
+    for table in tables:
+        shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
+        for column, heading in enumerate(table.header):
+            justify: Literal["left", "right"] = "left" if column < table.text_columns else "right"
+            shown.add_column(_plain(heading), justify=justify, overflow="fold")
+        for row in table.rows:
+            shown.add_row(*(_plain(cell, "bold red" * isinstance(cell, Marked)) for cell in row))
+        console.print("", _plain(table.title, "bold"), shown, sep="\n")
+
+
+def _plain(text: str, style: str = "") -> Text:
+    """Users' text, without markup or control codes."""
+    return Text("".join(c if c.isprintable() else " " for c in text), style)
+
+
+@contextmanager
+def progress(unit: str) -> Iterator[Callable[[float, int], None]]:
+    """Yield a function to call with how many are done and how many there are."""
+    console = Console(stderr=True)
+    columns = BarColumn(), TextColumn("{task.description}")
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task = bar.add_task("", visible=False)
+    started, logged, last = time.monotonic(), 0.0, (0.0, 0)
+
+    def update(done: float, total: int) -> None:
+        nonlocal started, logged, last
+        now = time.monotonic()
+        if last[1] and (total != last[1] or done < last[0]):  # the next stage
+            started = now
+        line = f"{int(done)} of {total} {unit} done"
+        if 0 < done < total:
+            line += f", about {timedelta(seconds=round((now - started) * (total / done - 1)))} left"
+        bar.update(task, completed=done, total=total, description=line, visible=True)
+        is_due = now - logged > _LOG_SECONDS or (int(done) > int(last[0]) and now - logged > 5)
+        if not console.is_terminal and (is_due or done == total):
+            logged = now
+            say(line, error=True)
+        last = done, total
+
+    with bar if console.is_terminal else nullcontext():
+        yield update

@@ -1,0 +1,1 @@
+"""Whole jobs on corpora, which both the Python API and the command line call."""
