@@ -7,12 +7,13 @@ from unittest.mock import patch
 
 from spacy import language
 from spacy.language import Language
+from spacy.ml.tb_framework import forward as spacy_transition_model
 from spacy.training import Example
 from thinc.api import Model, NumpyOps
 
 from hardsplit.running.speedups_examples import copy_examples
 from hardsplit.running.speedups_layers import REPLACEMENTS
-from hardsplit.running.speedups_parser import spacy_transition_model, transition_model
+from hardsplit.running.speedups_parser import transition_model
 
 # Documents in a batch at prediction. spaCy's usual 1,000 fall out of the cache and fill memory.
 CPU_BATCH_SIZE = 32

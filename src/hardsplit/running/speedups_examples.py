@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 
-class SameTokens(Example):  # type: ignore[misc]
+class SameTokens(Example):
     """Answers the entity recognizer's questions by position instead of by aligning characters."""
 
     def get_aligned_spans_x2y(self, x_spans: Iterable[Span], allow_overlap: bool = False) -> Any:

@@ -52,7 +52,7 @@ def hash_embed(model: Layer, ids: Array, is_train: bool) -> Result:
     if not len(ids):
         return thinc_hash_embed(model, ids, is_train)
     ops: Any = model.ops
-    table = model.get_param("E")
+    table: Array = model.get_param("E")
     distinct, position = np.unique(ids.astype("uint64"), return_inverse=True)
     rows = (ops.hash(distinct, model.attrs["seed"]) % len(table)).astype("i")
     vectors = table[rows[:, 0]]

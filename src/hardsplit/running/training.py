@@ -15,6 +15,7 @@ from spacy.training.initialize import init_nlp
 from spacy.util import registry, resolve_dot_names
 from thinc.api import fix_random_seed
 
+from hardsplit.core.errors import HardsplitError
 from hardsplit.running import speedups
 from hardsplit.running.backend import backend
 from hardsplit.running.speedups_adam import faster_optimizer
@@ -115,7 +116,7 @@ def _checkpoints(
             with nlp.use_params(optimizer.averages):
                 yield info
     if not info:
-        raise ValueError("The batcher made no batch of the training set. Check [training.batcher].")
+        raise HardsplitError("[training.batcher] made no batch of the training set.")
     if not info["step"] or info["score"] is None:
         with nlp.use_params(optimizer.averages):
             score, other_scores = evaluate()

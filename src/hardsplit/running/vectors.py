@@ -13,6 +13,8 @@ from spacy.training import initialize
 from spacy.vectors import Vectors
 from thinc.api import get_current_ops
 
+from hardsplit.core.errors import HardsplitError
+
 _LINKED = ("vectors", "key2row", "vectors.cfg")
 
 
@@ -32,7 +34,7 @@ def link_vectors(model: Path) -> None:
         return
     source = _source(name)
     if source is None:
-        raise FileNotFoundError(
+        raise HardsplitError(
             f"{model} needs the vectors of '{name}', which is neither an installed pipeline nor "
             f"a folder. Install it, for example with `python -m spacy download {name}`."
         )
