@@ -1,9 +1,11 @@
-"""Lemmas and features for splits that need them, from a spaCy pipeline on the gold tokens."""
+"""Lemmas, features or vectors for splits that need them, from a spaCy pipeline on the gold tokens."""
 
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from sys import intern
+
+import numpy as np
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import UnsuitableCorpusError
@@ -14,12 +16,13 @@ from hardsplit.splitters.methods.held_out import NEEDED_ATTRIBUTE
 
 def annotating_pipeline(corpus: Corpus, spec: SplitSpec) -> Path | None:
     """The pipeline's folder, or None if the split has what it needs."""
+    if spec.method.options.get("features") == "vectors" and corpus.vectors is None:
+        return locate_pipeline(spec.pipeline or _usual_pipeline(corpus.lang, "lg"))
     needed = NEEDED_ATTRIBUTE.get(spec.method.name)
     if needed is None or any(needed in document.attributes for document in corpus):
         return None
-    usual = f"{corpus.lang}_core_{'web' if corpus.lang in ('en', 'zh') else 'news'}_sm"
     try:
-        return locate_pipeline(spec.pipeline or usual)
+        return locate_pipeline(spec.pipeline or _usual_pipeline(corpus.lang, "sm"))
     except UnsuitableCorpusError as error:
         raise UnsuitableCorpusError(
             f"the corpus has no {'lemmas' if needed == 'LEMMA' else 'morphological features'}, "
@@ -27,14 +30,22 @@ def annotating_pipeline(corpus: Corpus, spec: SplitSpec) -> Path | None:
         ) from None
 
 
+def _usual_pipeline(lang: str, size: str) -> str:
+    return f"{lang}_core_{'web' if lang in ('en', 'zh') else 'news'}_{size}"
+
+
 @lru_cache(maxsize=1)
-def annotate(corpus: Corpus, pipeline: Path) -> Corpus:
+def annotate(corpus: Corpus, pipeline: Path, *, vectors: bool) -> Corpus:
     import spacy
     from spacy.tokens import Doc
 
     nlp = spacy.load(pipeline, exclude=["ner", "parser", "senter"])
-    documents = []
     bare = (Doc(nlp.vocab, words=list(document.words)) for document in corpus)
+    if vectors:
+        if not nlp.vocab.vectors_length:
+            raise UnsuitableCorpusError(f"{pipeline.name} has no vectors. Set another pipeline.")
+        return replace(corpus, vectors=np.array([doc.vector for doc in bare]))
+    documents = []
     for document, doc in zip(corpus, nlp.pipe(bare, batch_size=32), strict=True):
         attributes = {
             "LEMMA": tuple(intern(token.lemma_) for token in doc),

@@ -18,9 +18,9 @@ from hardsplit.store.manifest import from_manifest, to_manifest
 
 def split_corpus(corpus: Corpus, spec: SplitSpec, seed: int) -> list[Split]:
     pipeline = annotating_pipeline(corpus, spec)
-    return make_splits(
-        corpus, spec, seed, annotated=annotate(corpus, pipeline) if pipeline else None
-    )
+    vectors = spec.method.options.get("features") == "vectors"
+    annotated = annotate(corpus, pipeline, vectors=vectors) if pipeline else None
+    return make_splits(corpus, spec, seed, annotated=annotated)
 
 
 def stored_splits(corpus: Corpus, spec: SplitSpec, seed: int, folder: Path) -> list[Split]:

@@ -1,0 +1,97 @@
+"""Choose a subset by gradient ascent on each row's probability of being in it.
+
+Shares are held within a band by an augmented Lagrangian. Each step costs a few sparse products,
+so the time grows linearly with the corpus.
+"""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit
+
+from hardsplit.core.corpus import Floats
+
+Mask = NDArray[np.bool_]
+
+BAND = 0.095  # of the size, either way: 18.1% to 21.9% for 20%
+_AIM = 0.93  # of the band; rounding needs the rest
+_STEP_SIZE = 0.4
+_LOGIT_LIMIT = 9
+_STIFFNESS = 0.8
+_WORK = 500_000  # restarts × cells of the objective's matrices
+_MOST_RESTARTS = 20
+_MOST_REPAIRS = 300
+
+
+class Objective(Protocol):
+    steps: int
+    cells: int  # how much work a step is
+
+    def slope(self, chances: Floats, progress: float) -> Floats:
+        """The gradient, scaled so that a typical row's is about its share of the corpus."""
+
+    def value(self, chosen: Mask) -> float: ...
+
+
+def maximise(objective: Objective, shares: Floats, size: float, rng: np.random.Generator) -> Mask:
+    """Rows whose sum is near `size` in each column of `shares`. The best of several starts."""
+    # A column that a few rows fill cannot be met more closely than they allow.
+    band = np.maximum(BAND * min(size, 1 - size), shares.max(axis=0) / 2)
+    restarts = int(np.clip(_WORK // max(1, objective.cells), 1, _MOST_RESTARTS))
+    candidates = []
+    for _ in range(restarts):
+        chances = _ascend(objective, shares, size, band * _AIM, rng)
+        candidates.append(_rounded(chances, objective.slope(chances, 1), shares, size, band))
+    return max(
+        candidates,
+        key=lambda chosen: (-_violation(chosen @ shares - size, band), objective.value(chosen)),
+    )
+
+
+def _ascend(
+    objective: Objective, shares: Floats, size: float, band: Floats, rng: np.random.Generator
+) -> Floats:
+    logits = logit(size) + 1.5 * rng.normal(size=len(shares))
+    momentum, energy = np.zeros((2, len(shares)))
+    multipliers = np.zeros(shares.shape[1])
+    stiffness, weights = _STIFFNESS / min(size, 1 - size), shares.mean(axis=1)
+    for step in range(1, objective.steps + 1):
+        progress, chances = step / objective.steps, expit(logits)
+        excess = multipliers / stiffness + chances @ shares - size
+        force = stiffness * (excess - excess.clip(-band, band))
+        multipliers += 0.05 * (force - multipliers)
+        # Towards the end, push rows that the objective does not care about to one side.
+        deciding = max(0, progress - 0.6) * 0.1 * weights * logits
+        slope = objective.slope(chances, progress) - shares @ force + deciding
+        momentum += 0.2 * (slope - momentum)  # Adam
+        energy += 0.01 * (slope**2 - energy)
+        logits += _STEP_SIZE * momentum / (np.sqrt(energy / (1 - 0.99**step)) + 1e-15)
+        logits.clip(-_LOGIT_LIMIT, _LOGIT_LIMIT, out=logits)
+    return np.asarray(expit(logits))
+
+
+def _rounded(chances: Floats, slope: Floats, shares: Floats, size: float, band: Floats) -> Mask:
+    """Round, then move the cheapest rows until the shares are within their band."""
+    chosen = chances > 0.5
+    order = np.argsort(chances)
+    chosen[order[-1]], chosen[order[:2]] = True, False
+    worth = slope - shares @ np.linalg.lstsq(shares, slope)[0]
+    for _ in range(_MOST_REPAIRS):
+        excess = chosen @ shares - size
+        if not (violation := _violation(excess, band)):
+            break
+        signs = np.where(chosen, -1, 1)
+        gains = violation - _violation(excess + signs[:, None] * shares, band)
+        gains[(chosen & (chosen.sum() <= 1)) | (~chosen & ((~chosen).sum() <= 2))] = 0
+        if gains.max() <= 1e-12:
+            break
+        costs = np.abs(worth) * 0.1 + np.abs(chances - 0.5) * shares.mean(axis=1)
+        row = (gains / (costs + 1e-15)).argmax()
+        chosen[row] = not chosen[row]
+    return chosen
+
+
+def _violation(excess: Floats, band: Floats) -> Floats:
+    violation: Floats = np.maximum(0, np.abs(excess) - band).sum(axis=-1)
+    return violation
