@@ -84,7 +84,7 @@ class CrfRecognizer(Recognizer):
 
 @Language.factory(
     "hardsplit_crf",
-    default_config={"algorithm": "pa", "params": {"max_iterations": 8}, "piece_length": 20},
+    default_config={"algorithm": "pa", "params": {"max_iterations": 6}, "piece_length": 20},
     **NER_FACTORY,
 )
 def make_crf(

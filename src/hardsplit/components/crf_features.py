@@ -7,11 +7,13 @@ from typing import NamedTuple
 from spacy.lang.lex_attrs import word_shape
 
 _EDGE = "<edge>"
+_DOCUMENT_FEATURES = 8
 
 
 class _Word(NamedTuple):
     """What a word tells the token at each offset. Bytes spare crfsuite an encoding step."""
 
+    name_like: bool
     lower: bytes
     shape: bytes
     own: list[bytes]
@@ -27,33 +29,37 @@ def _describe(text: str) -> _Word:
     shape = word_shape(text)
     brief = "".join(char for char, _ in groupby(shape))
     own = ["bias", f"w={lower}", f"s={shape}"]
+    # Lower-case words and numbers are most tokens and few mentions, so they get fewer features.
+    name_like = not text.islower() and any(map(str.isalpha, text))
+    if name_like:
+        own.append(f"t={text}")
     if not text.islower():
-        own += [f"t={text}"] if any(map(str.isalpha, text)) else []
         own += [f"p{n}={lower[:n]}" for n in (2, 3, 4) if len(lower) > n]
         own += [f"x{n}={lower[-n:]}" for n in (1, 2, 3, 4) if len(lower) > n]
-    else:
-        own += [f"x{n}={lower[-n:]}" for n in (3,) if len(lower) > n]
+    elif len(lower) > 3:
+        own.append(f"x3={lower[-3:]}")
     around = [[f"{at}w={lower}", f"{at}s={brief}"] for at in ("-1", "+1", "-2", "+2")]
     lists = [[name.encode(errors="replace") for name in names] for names in (own, *around)]
-    return _Word(lower.encode(errors="replace"), brief.encode(errors="replace"), *lists)
+    return _Word(name_like, lower.encode(errors="replace"), brief.encode(errors="replace"), *lists)
 
 
 def token_features(texts: list[str]) -> list[list[bytes]]:
     """The names of each token's features. Sentence starts are not used: new text has none."""
     words = [_describe(text) for text in (_EDGE, _EDGE, *texts, _EDGE, _EDGE)]
     windows = list(zip(words, words[1:], words[2:], words[3:], words[4:], strict=False))
-    features = []
+    # The shapes and neighbours of a word's first occurrences tell on all of its occurrences.
     elsewhere: dict[bytes, dict[bytes, None]] = {}
     for text, (_, b, word, d, _) in zip(texts, windows, strict=True):
         seen = elsewhere.setdefault(word.lower, {})
-        if len(seen) < 8:
+        if len(seen) < _DOCUMENT_FEATURES:
             seen[b"ds=" + word.shape] = None
             if text[0].isupper():
                 seen[b"d-=" + b.lower] = seen[b"d+=" + d.lower] = None
-    for text, (a, b, word, d, e) in zip(texts, windows, strict=True):
+    features = []
+    for a, b, word, d, e in windows:
         names = word.own + b.as_previous + d.as_next
         names.append(b"sss=%b %b %b" % (b.shape, word.shape, d.shape))
-        if not text.islower() and any(map(str.isalpha, text)):
+        if word.name_like:
             names += a.as_second_previous + e.as_second_next
             names += elsewhere[word.lower]
             names += (

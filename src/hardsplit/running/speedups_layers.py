@@ -53,7 +53,7 @@ def hash_embed(model: Layer, ids: Array, is_train: bool) -> Result:
         return thinc_hash_embed(model, ids, is_train)
     ops: Any = model.ops
     table: Array = model.get_param("E")
-    distinct, position = np.unique(ids.astype("uint64"), return_inverse=True)
+    distinct, position = np.unique(np.asarray(ids, dtype="uint64"), return_inverse=True)
     rows = (ops.hash(distinct, model.attrs["seed"]) % len(table)).astype("i")
     vectors = table[rows[:, 0]]
     for column in rows.T[1:]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
+from unittest.mock import patch
 
 import spacy
 from confection import Config
@@ -13,7 +14,7 @@ from spacy.schemas import ConfigSchemaTraining
 from spacy.training import loop
 from spacy.training.initialize import init_nlp
 from spacy.util import registry, resolve_dot_names
-from thinc.api import fix_random_seed
+from thinc.api import Model, fix_random_seed
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.running import speedups
@@ -36,7 +37,8 @@ def train_pipeline(
 
     Unlike there, the first step is no candidate and the last step is always one.
     """
-    with backend(gpu):
+    # A HashEmbed without a seed takes its layer's id, which would count earlier trials' layers.
+    with backend(gpu), patch.object(Model, "global_id", 0):
         with mapped_vectors():
             nlp = init_nlp(config.copy(), use_gpu=gpu)
         if gpu < 0:
