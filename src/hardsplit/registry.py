@@ -132,6 +132,7 @@ def import_code(paths: Iterable[Path]) -> None:
         module = ModuleType(f"hardsplit_code_{path.stem}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module
+        sys.path.append(str(path.parent.resolve()))  # for the modules beside it
         try:
             # Compiled afresh: cached bytecode can miss an edit made within the same second.
             exec(compile(path.read_bytes(), path, "exec"), module.__dict__)

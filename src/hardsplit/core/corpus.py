@@ -60,6 +60,7 @@ class Corpus:
         default_factory=dict
     )  # the partition that it came with
     members: Sequence[Sequence[Document]] | None = None  # what each document merges, if grouped
+    grouped_by: Sequence[str] = ()  # the fields that formed the groups
     vectors: Any = None  # one row of features per document, if the user has them
 
     def __len__(self) -> int:

@@ -1,4 +1,4 @@
-"""Lemmas, features or vectors for splits that need them, from a spaCy pipeline on the gold tokens."""
+"""Lemmas, features or vectors for splits that need them, from a pipeline on the gold tokens."""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -1,6 +1,7 @@
 """Turn a splitter's choice into a whole split: keep groups together and draw dev and tune."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -62,7 +63,8 @@ def test_sets(
 
 def _units(corpus: Corpus, spec: SplitSpec) -> tuple[Corpus, list[Indices]]:
     if spec.by or spec.near_duplicates:
-        return group_rows(corpus, find_groups(corpus, spec.by, spec.near_duplicates))
+        groups = find_groups(corpus, spec.by, spec.near_duplicates)
+        return group_rows(replace(corpus, grouped_by=spec.by), groups)
     return corpus, []
 
 

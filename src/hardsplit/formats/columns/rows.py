@@ -39,13 +39,14 @@ def read_sentences(
         if len(row) != width or line[0] in '#-" \t' or "DOCSTART" in line:
             is_comment = _is_comment(line, row, layout)
             is_marker = (_NEW_DOCUMENT if is_comment else DOCUMENT_MARKER).match(line) is not None
-            if (is_marker or not "".join(row).strip()) and sentence.rows:
+            is_blank = not "".join(row).strip()
+            if sentence.rows and (is_marker or (is_blank and layout.sentence is None)):
                 yield sentence
                 sentence = Sentence()
             sentence.opens_document |= is_marker
             if is_comment:
                 _read_metadata(line, sentence)
-            if is_comment or is_marker or not "".join(row).strip():
+            if is_comment or is_marker or is_blank:
                 continue
             row = _fit_row(row, line, layout, repairs, f"{path}:{number}")
         if id_columns and (

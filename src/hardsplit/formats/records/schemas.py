@@ -46,9 +46,14 @@ def to_records(value: Any, where: str, labels: Sequence[str], repairs: Repairs) 
         message = 'expected an object with "text" and its spans, or "tokens" and "ner_tags".'
         raise HardsplitError(message, where=where)
     item = {key.strip().lower(): member for key, member in value.items() if member is not None}
+    answer = str(item.pop("answer", "accept")).strip().lower()
+    if answer not in ("accept", "reject", "ignore"):
+        raise HardsplitError(
+            f"the answer {answer[:40]!r} is not accept, reject or ignore.", where=where
+        )
     if isinstance(item.get("data"), dict):
         yield from _label_studio_records(item, where, labels, repairs)
-    elif str(item.get("answer", "accept")).strip().lower() != "accept":
+    elif answer != "accept":
         repairs.add("left out an example whose answer is not 'accept'", where)
     else:
         yield _flat_record(item, where, labels)
@@ -63,7 +68,6 @@ def _flat_record(item: dict[str, Any], where: str, labels: Sequence[str]) -> Rec
     tags = _take(item, tag_keys, list)
     span_keys = [key for key in item if key not in _NOT_SPANS and _holds_spans(key, item[key])]
     raw_spans = [span for key in span_keys for span in item.pop(key)]
-    item.pop("answer", None)
     own = {key: item.pop(key) for key in OWN_KEYS if key in item}
     nested = _take(item, ("meta", "metadata"), dict) or {}
     meta = item | nested

@@ -61,7 +61,8 @@ def _cause(row: Row | None) -> str:
         return f"{opening} mentions that are no longer found: recall falls from {change}{closing}"
     if fall["more_unseen"] >= fall["same_kind"]:
         before, after = 1 - row["control_novelty"]["seen"]["share"], 1 - row["seen_share"]
-        cause = f"names that training never saw in that form ({after:.0%} of the mentions, up from {before:.0%})"
+        cause = "names that training never saw in that form "
+        cause += f"({after:.0%} of the mentions, up from {before:.0%})"
     else:
         cause = "doing worse on mentions that are no less familiar"
     part = max(fall["more_unseen"], fall["same_kind"])

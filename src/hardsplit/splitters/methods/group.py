@@ -51,8 +51,8 @@ def _draw(groups: Indices, corpus: Corpus, size: float, rng: np.random.Generator
 
 
 def _usual_field(corpus: Corpus) -> str:
-    for name in USUAL_FIELDS:
-        if name in corpus.field_names:
+    for name in (*corpus.grouped_by, *USUAL_FIELDS):
+        if name.casefold() in corpus.field_names:
             return name
     raise UnsuitableCorpusError(
         f"the corpus has no field called {', '.join(USUAL_FIELDS)}. Name one with --set field=NAME "

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
 
 from hardsplit.core.corpus import Floats
 
@@ -21,6 +22,7 @@ _LOGIT_LIMIT = 9
 _STIFFNESS = 0.8
 _WORK = 500_000  # restarts × cells of the objective's matrices
 _MOST_RESTARTS = 20
+_STEPS_WHEN_LARGE = 300
 _MOST_REPAIRS = 300
 
 
@@ -40,9 +42,11 @@ def maximise(objective: Objective, shares: Floats, size: float, rng: np.random.G
     band = np.maximum(BAND * min(size, 1 - size), shares.max(axis=0) / 2)
     restarts = int(np.clip(_WORK // max(1, objective.cells), 1, _MOST_RESTARTS))
     candidates = []
-    for _ in range(restarts):
-        chances = _ascend(objective, shares, size, band * _AIM, rng)
-        candidates.append(_rounded(chances, objective.slope(chances, 1), shares, size, band))
+    # Threads only slow products this small, and their number would change the rounding.
+    with threadpool_limits(1):
+        for _ in range(restarts):
+            chances = _ascend(objective, shares, size, band * _AIM, rng)
+            candidates.append(_rounded(chances, objective.slope(chances, 1), shares, size, band))
     return max(
         candidates,
         key=lambda chosen: (-_violation(chosen @ shares - size, band), objective.value(chosen)),
@@ -56,8 +60,9 @@ def _ascend(
     momentum, energy = np.zeros((2, len(shares)))
     multipliers = np.zeros(shares.shape[1])
     stiffness, weights = _STIFFNESS / min(size, 1 - size), shares.mean(axis=1)
-    for step in range(1, objective.steps + 1):
-        progress, chances = step / objective.steps, expit(logits)
+    steps = objective.steps if objective.cells < _WORK else min(objective.steps, _STEPS_WHEN_LARGE)
+    for step in range(1, steps + 1):
+        progress, chances = step / steps, expit(logits)
         excess = multipliers / stiffness + chances @ shares - size
         force = stiffness * (excess - excess.clip(-band, band))
         multipliers += 0.05 * (force - multipliers)
