@@ -1,0 +1,74 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import rows_in
+
+
+@pytest.fixture
+def project(cli, tmp_path, monkeypatch):
+    cli("init", tmp_path / "my project")
+    monkeypatch.chdir(tmp_path / "my project")
+
+
+def study(text):
+    datasets = '[datasets.demo]\nfiles = "assets/demo/demo.conllu"\n'
+    Path("configs/studies/own.cfg").write_text(datasets + text)
+
+
+@pytest.mark.usefixtures("project")
+def test_run_all_with_a_users_config():
+    shutil.copy("configs/lookup.cfg", "configs/my model.cfg")
+    command = "spacy", "project", "run", "all", ".", "--vars.config", "configs/my model.cfg"
+    done = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    rows = rows_in(Path("metrics/demo"))
+    assert {"standard", "wasserstein", "length", "morph", "entity-switch"} <= rows.keys()
+    assert f"↓{100 * rows['entity-switch']['f']:.1f}" in done.stdout
+    assert Path("corpus/demo/train.spacy").is_file()
+
+
+@pytest.mark.usefixtures("project")
+def test_a_step_runs_alone_and_sections_name_their_methods(cli):
+    study(
+        "[study]\nconfigs = lookup\nrepeats = 1\n"
+        '[splits.long]\n@splitters = "hardsplit.length.v1"\nthreshold = 150\n'
+        "[splits.kfold]\nk = 2\n[splits.group]\nfield = mood\noptional = true\n"
+    )
+    assert "nothing is evaluated" in cli("study", "report", "own", code=2).err
+    cli("study", "evaluate", "own")
+    assert "Left out group" in cli("study", "report", "own").err
+    rows = rows_in(Path("metrics/own"))
+    assert list(rows) == ["long", "kfold"]
+    assert rows["long"]["details"]["threshold"] == 150
+    assert (len(rows["kfold"]["runs"]), rows["kfold"]["repeats"]) == (2, 1)
+    assert rows["kfold"]["fold_f_sd"] > 0
+
+
+@pytest.mark.usefixtures("project")
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[study]\nrepeat = 1", "Did you mean 'repeats'"),
+        ("trian = x", "Did you mean 'train'"),
+        ("[split.length]", "Did you mean 'splits'"),
+        ("[splits.lenght]", "[splits.lenght]: unknown split"),
+        ("[study]\nconfigs = cn", "Did you mean 'cnn'"),
+        ("no equals sign", "line 3"),
+        ("[datasets.other]\nfiles = gone.conll", "fetch step"),
+    ],
+)
+def test_a_mistake_in_a_study_is_named_before_training(cli, text, message):
+    study(text)
+    assert message in cli("study", "train", "own", code=2).err
+    assert not list(Path("training").iterdir())
+
+
+def test_init_keeps_a_users_edits(cli, tmp_path):
+    cli("init", tmp_path)
+    cli("init", tmp_path)
+    (tmp_path / "project.yml").write_text("mine")
+    assert "has changed since" in cli("init", tmp_path, code=2).err
+    assert (tmp_path / "project.yml").read_text() == "mine"

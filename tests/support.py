@@ -1,0 +1,119 @@
+"""Corpora, strategies and commands that several test modules use."""
+
+import json
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import strategies as st
+
+from hardsplit.core.corpus import Corpus
+from hardsplit.core.document import Document, Mention
+from hardsplit.formats import read_corpus, read_input
+
+ROOT = Path(__file__).parents[1]
+DEMO = ROOT / "assets" / "demo" / "demo.conllu"
+PARTS = {
+    "wnut17": ("wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated"),
+    "conll2003": ("conll2003-train.iob", "conll2003-valid.iob", "conll2003-test.iob"),
+}
+
+
+def data_file(name):
+    if not os.environ.get("HARDSPLIT_DATA"):
+        pytest.skip("needs the real corpora: set HARDSPLIT_DATA to a folder that mirrors them")
+    return Path(os.environ["HARDSPLIT_DATA"]).resolve() / name
+
+
+@cache
+def real_corpus(name):
+    return read_input(None, *(data_file(name) / part for part in PARTS[name]))
+
+
+@cache
+def demo():
+    return read_corpus(DEMO)
+
+
+def marked(*sentences, **details):
+    """A document from sentences such as "[Tavi Orlune|PER] left ."."""
+    words, mentions, starts = [], [], []
+    for sentence in sentences:
+        starts.append(len(words))
+        for word in sentence.split():
+            if word.startswith("["):
+                start, word = len(words), word[1:]
+            if word.endswith("]"):
+                word, label = word[:-1].rsplit("|", 1)
+                mentions.append(Mention(start, len(words) + 1, label))
+            words.append(word)
+    return Document(tuple(words), tuple(mentions), tuple(starts), **details)
+
+
+def surfaces(corpus):
+    return [[d.surface(m), m.label] for d in corpus for m in d.mentions]
+
+
+def random_corpus(seed, count):
+    """Documents with all that any splitter needs."""
+    random = Random(seed)
+    vocabulary = [a + b for a in "bcdfghjklm" for b in ("ana", "ero", "ilu", "ost", "umb")]
+    documents = []
+    for number in range(count):
+        words = ("the", *random.choices(vocabulary, k=random.randint(3, 25)))
+        mentions = tuple(
+            Mention(start, start + 1, random.choice("ABC"))
+            for start in sorted(random.sample(range(len(words)), random.randint(0, 3)))
+        )
+        meta = {
+            "source": f"source {number % 9}",
+            "batch": number // 2,
+            "date": f"2024-{random.randint(1, 12):02}-{random.randint(1, 28):02}",
+        }
+        features = tuple(f"Class={word}" if random.random() < 0.2 else "" for word in words)
+        lemmas = tuple(word + random.choice("abcdefghij") for word in words)
+        attributes = {"MORPH": features, "LEMMA": lemmas}
+        documents.append(Document(words, mentions, meta=meta, attributes=attributes))
+    cut = count * 3 // 4
+    return Corpus(documents, standard={"train": range(cut), "test": range(cut, count)})
+
+
+WORDS = st.one_of(
+    st.sampled_from(["#", "#x", '"', ",", "O", "B-PER", "1", "_", "=", "é", "🎈", "Tavi", "van"]),
+    st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=6),
+)
+
+
+@st.composite
+def documents(draw, words=WORDS, labels=("PER", "LOC", "creative-work")):
+    tokens = draw(st.lists(words, min_size=1, max_size=14))
+    edges = [0, *sorted(draw(st.sets(st.integers(1, len(tokens))))), len(tokens)]
+    spans = [(a, b) for a, b in zip(edges, edges[1:], strict=False) if a < b]  # noqa: RUF007
+    mentions = [
+        Mention(a, b, draw(st.sampled_from(labels))) for a, b in spans if draw(st.booleans())
+    ]
+    starts = {0, *(a for a, _ in spans if draw(st.booleans()))}
+    spaces = draw(st.lists(st.booleans(), min_size=len(tokens), max_size=len(tokens)))
+    meta = draw(st.dictionaries(st.sampled_from(["date", "source"]), st.sampled_from(["a", "b c"])))
+    return Document(tuple(tokens), tuple(mentions), tuple(sorted(starts)), bytes(spaces), meta)
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "hardsplit", *map(str, arguments)]
+
+
+def run(*arguments, code=0, **options):
+    """Run the command line in a process of its own, and check its exit code."""
+    done = subprocess.run(command(*arguments), capture_output=True, text=True, **options)
+    assert done.returncode == code, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def rows_in(folder):
+    rows = json.loads((folder / "results.json").read_text())["rows"]
+    return {row["condition"]: row for row in rows}
