@@ -98,7 +98,9 @@ def documents(draw, words=WORDS, labels=("PER", "LOC", "creative-work")):
     ]
     starts = {0, *(a for a, _ in spans if draw(st.booleans()))}
     spaces = draw(st.lists(st.booleans(), min_size=len(tokens), max_size=len(tokens)))
-    meta = draw(st.dictionaries(st.sampled_from(["date", "source"]), st.sampled_from(["a", "b c"])))
+    meta = draw(
+        st.dictionaries(st.sampled_from(["date", "id", "doc_id"]), st.sampled_from(["a", "b c"]))
+    )
     return Document(tuple(tokens), tuple(mentions), tuple(sorted(starts)), bytes(spaces), meta)
 
 

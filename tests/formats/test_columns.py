@@ -111,6 +111,11 @@ def test_conllu_has_documents_metadata_spacing_and_features(read):
     assert document.attributes["MORPH"] == ("", "Case=Dat", "", "")
 
 
+def test_a_new_doc_id_opens_a_document(read):
+    corpus = read("".join(f"# doc_id = {name}\nword O\n\n" for name in "aab"))
+    assert [document.sentence_starts for document in corpus] == [(0, 1), (0,)]
+
+
 def test_a_folder_is_pooled_and_a_file_can_be_a_document(tmp_path):
     for name in ("a.conll", "b.txt", "README.md", ".hidden"):
         (tmp_path / name).write_text(CLEAN)

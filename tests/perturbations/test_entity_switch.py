@@ -39,8 +39,8 @@ def test_two_people_never_merge_and_a_family_stays_one(seed):
     family = persons("John Oakes", "Kate Oakes", "J. Oakes", "K. Oakes", "L. Oakes", seed=seed)
     assert len(set(family)) == 5
     assert len({name.split()[-1] for name in family}) == 1
-    crowd = [f"Name{a}{b}" for a in "abcdefghij" for b in "abcdefghij"]
-    assert len(set(persons(*crowd, seed=seed, origin="VN"))) == 100
+    crowd = [f"Name{a}{b}" for a in "abcdefghijklmnopqrst" for b in "abcdefghij"]
+    assert len(set(persons(*crowd, seed=seed, origin="VN"))) == 200
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def inspect(
     reading: ReadOptions | None = None,
 ) -> dict[str, Any]:
     """What `hardsplit inspect --json` prints."""
-    return inspect_corpus(read_input(data, train, dev, test, reading))
+    return inspect_corpus(read_input(data, train, dev, test, reading, may_repeat=True))
 
 
 def score(

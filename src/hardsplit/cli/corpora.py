@@ -43,7 +43,7 @@ def inspect(*, corpus: InputFlags, as_json: Json = False, reading: ReadFlags) ->
     from hardsplit.reporting.output.corpus_tables import inspection_tables
     from hardsplit.workflows.inspecting import inspect_corpus
 
-    found = inspect_corpus(corpus.read(reading))
+    found = inspect_corpus(corpus.read(reading, may_repeat=True))
     if as_json:
         echo(json.dumps(found, indent=2))
     else:

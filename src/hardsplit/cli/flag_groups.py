@@ -66,10 +66,11 @@ class InputFlags:
     def paths(self) -> list[Path]:
         return [path for paths in vars(self).values() for path in paths or ()]
 
-    def read(self, reading: ReadFlags) -> "Corpus":
+    def read(self, reading: ReadFlags, *, may_repeat: bool = False) -> "Corpus":
         from hardsplit.formats import read_input
 
-        return read_input(self.files, self.train, self.dev, self.test, reading.options())
+        parts = self.files, self.train, self.dev, self.test
+        return read_input(*parts, reading.options(), may_repeat=may_repeat)
 
 
 @dataclass

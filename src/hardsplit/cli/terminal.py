@@ -54,7 +54,7 @@ def progress(unit: str) -> Iterator[Callable[[float, int], None]]:
     def update(done: float, total: int) -> None:
         nonlocal started, logged, last
         now = time.monotonic()
-        if last[1] and (total != last[1] or done < last[0]):  # the next stage
+        if 0 < last[1] == last[0]:  # the next stage
             started = now
         line = f"{int(done)} of {total} {unit} done"
         if 0 < done < total:

@@ -43,8 +43,13 @@ def read_input(
     dev: Source | None,
     test: Source | None,
     options: ReadOptions | None = None,
+    *,
+    may_repeat: bool = False,
 ) -> Corpus:
-    """Read a corpus that is given either whole or as the parts of its standard split."""
+    """Read a corpus that is given either whole or as the parts of its standard split.
+
+    With `may_repeat`, one file can serve as several parts.
+    """
     given = {"train": train, "dev": dev, "test": test}
     parts = {part: source for part, source in given.items() if source is not None and source != ()}
     is_pooled = pooled is not None and pooled != ()
@@ -55,10 +60,12 @@ def read_input(
             "give the corpus either as files to pool, or as its standard split with --train and "
             "--test (and --dev, if there is one)."
         )
-    return _read_parts(parts, options)
+    return _read_parts(parts, options, may_repeat)
 
 
-def _read_parts(parts: Mapping[str, Source], options: ReadOptions | None = None) -> Corpus:
+def _read_parts(
+    parts: Mapping[str, Source], options: ReadOptions | None, may_repeat: bool = False
+) -> Corpus:
     options = options or ReadOptions()
     repairs = Repairs()
     documents: list[Document] = []
@@ -69,7 +76,7 @@ def _read_parts(parts: Mapping[str, Source], options: ReadOptions | None = None)
             start = len(documents)
             items = [source] if isinstance(source, str | os.PathLike) else list(source)
             lang = next((getattr(item, "lang_", "") for item in items), "") or lang
-            documents += _read_items(items, options, repairs, already_read)
+            documents += _read_items(items, options, repairs, set() if may_repeat else already_read)
             standard[part] = range(start, len(documents))
             if not standard[part]:
                 name = "corpus" if part == "all" else f"{part} set"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.core.errors import UnsuitableCorpusError, unknown_name
 from hardsplit.core.split import Split
 from hardsplit.planning.conditions import baseline_of, leaving_out
 from hardsplit.planning.controls import TOLERANCE, control_shares, control_split
@@ -61,6 +61,9 @@ class DatasetPlan:
     def external(self) -> dict[str, DocumentSet]:
         """The samples from elsewhere, with the dataset's labels."""
         sets, own = {}, self.dataset.corpus
+        theirs = {label for sample in self.dataset.external.values() for label in sample.labels}
+        for label in self.dataset.label_map.keys() - theirs:
+            raise unknown_name("label of an external sample", label, theirs)
         for name, sample in self.dataset.external.items():
             label_map = complete_label_map(self.dataset.label_map, sample.labels, own.labels)
             self.notes += describe_label_map(label_map, f"{name}'s")

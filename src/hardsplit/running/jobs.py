@@ -16,6 +16,7 @@ class Job:
     evaluations: dict[str, Evaluation] = field(default_factory=dict)
     staged: Path | None = None
     is_finished: bool = False
+    _percent: int = 0
 
     def missing(self, store: TrialStore) -> list[Evaluation]:
         return [each for each in self.evaluations.values() if not store.is_evaluated(each)]
@@ -24,10 +25,11 @@ class Job:
         return not store.has_model(self.trial) and bool(self.missing(store))
 
     def share_done(self) -> float:
+        """It never falls, though the progress file is rewritten and then removed."""
         with suppress(OSError):
             if self.staged and not self.is_finished:
-                return min(0.99, (self.staged / PROGRESS).stat().st_size / 100)
-        return float(self.is_finished)
+                self._percent = max(self._percent, (self.staged / PROGRESS).stat().st_size)
+        return 1.0 if self.is_finished else min(0.99, self._percent / 100)
 
 
 def group_jobs(evaluations: Iterable[Evaluation]) -> list[Job]:

@@ -10,9 +10,10 @@ from hardsplit.formats.columns.separator import find_separator
 from hardsplit.formats.tags import OUTSIDE, is_tag, parse_tag
 
 CONLLU_WIDTH = 10
+DOCUMENT_ID_KEYS = ("doc_id", "document_id")  # in comments; a new value opens a document
 DOCUMENT_MARKER = re.compile(r'[\s"]*(\d+[\s,;]+)?-+DOCSTART-+', re.IGNORECASE)
 _NUMBER = re.compile(r"\d+([-.]\d+)?")
-_CHUNK_LABELS = frozenset({"NP", "VP", "PP", "NC", "VC"})
+_CHUNK_LABELS = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ NC VC PC".split())
 _METADATA_HEADINGS = ("date", "source", "annotator", "genre", "author")
 _HEADINGS = {
     "token": re.compile(r"(token|word|form|text)s?"),

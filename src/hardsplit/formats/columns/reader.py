@@ -10,7 +10,7 @@ from hardsplit.core.document import Document
 from hardsplit.core.errors import HardsplitError
 from hardsplit.core.joining import join_documents
 from hardsplit.formats.columns import conllu
-from hardsplit.formats.columns.layout import Layout, find_layout
+from hardsplit.formats.columns.layout import DOCUMENT_ID_KEYS, Layout, find_layout
 from hardsplit.formats.columns.rows import Sentence, read_sentences
 from hardsplit.formats.mentions import Repairs, tidy_mentions
 from hardsplit.formats.options import ReadOptions
@@ -40,9 +40,9 @@ def _group(sentences: Iterable[tuple[bool, Document]]) -> list[Document]:
     pending: list[Document] = []
     is_marked, open_id = False, None
     for opens_document, sentence in sentences:
-        is_marked |= opens_document
-        document_id = sentence.meta.get("id")
-        if opens_document and (document_id is None or document_id != open_id):
+        document_id = next(filter(None, map(sentence.meta.get, DOCUMENT_ID_KEYS)), open_id)
+        if opens_document or document_id != open_id:
+            is_marked = True
             documents += [join_documents(pending)] if pending else []
             pending, open_id = [], document_id
         pending.append(sentence)

@@ -13,8 +13,7 @@ from hardsplit.formats.text import MAX_DOCUMENT_TOKENS, check_document_size
 
 _COMMENT = re.compile(r'"?#+(\s|$|[\w.]+( id)?\s*=)')
 _METADATA = re.compile(r"#+\s*(?:meta::)?(?P<key>[^=]{1,200}?)\s*=\s*(?P<value>.*)")
-_NEW_DOCUMENT = re.compile(r'"?#+\s*newdoc\b', re.IGNORECASE)
-_DOCUMENT_ID_KEYS = ("newdoc id", "newdoc_id", "doc_id", "document_id")
+_NEW_DOCUMENT = re.compile(r'"?#+\s*newdoc(\b|_)', re.IGNORECASE)
 _SENTENCE_KEYS = re.compile(r"sent_id|text(_\w+)?|newpar.*|global\..*|translit", re.IGNORECASE)
 
 
@@ -70,8 +69,10 @@ def _is_comment(line: str, row: list[str], layout: Layout) -> bool:
     """`#` starts a comment only where the line cannot be a token with its tag."""
     if not _COMMENT.match(line):
         return False
-    if layout.token > 0 or layout.tag is None or len(row) != layout.width:
+    if layout.token > 0 or layout.tag is None:
         return True
+    if len(row) != layout.width:
+        return len(row) != 2 or not is_tag(row[1])
     if layout.separator == "\t" and "\t" not in line and len(row) > 2:
         return True
     tag = row[layout.tag].strip()
@@ -82,9 +83,7 @@ def _read_metadata(comment: str, sentence: Sentence) -> None:
     match = _METADATA.fullmatch(comment.strip("\t ").removeprefix('"'))
     if match and not _SENTENCE_KEYS.fullmatch(key := match["key"]):
         value = match["value"].removesuffix('"') if comment.startswith('"') else match["value"]
-        sentence.meta["id" if key.lower() in _DOCUMENT_ID_KEYS else key] = value
-        if key.lower() in _DOCUMENT_ID_KEYS:
-            sentence.opens_document = True
+        sentence.meta["id" if _NEW_DOCUMENT.match(comment) else key] = value
 
 
 def _fit_row(row: list[str], line: str, layout: Layout, repairs: Repairs, where: str) -> list[str]:

@@ -7,12 +7,13 @@ from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document
 from hardsplit.core.errors import HardsplitError
 from hardsplit.formats.columns import conllu
-from hardsplit.formats.columns.layout import DOCUMENT_MARKER
+from hardsplit.formats.columns.layout import DOCUMENT_ID_KEYS, DOCUMENT_MARKER
 from hardsplit.formats.tags import encode_tags
 
 
 def columns_bytes(corpus: Corpus) -> bytes:
     has_markers = any(len(document.sentence_starts) > 1 for document in corpus)
+    has_markers |= any(key in corpus.field_names for key in DOCUMENT_ID_KEYS)
     marker = "-DOCSTART-\tO\n\n" if has_markers else ""
     return "".join(
         marker + "\n".join(_lines(document, False)) + "\n" for document in corpus
@@ -32,7 +33,7 @@ def _lines(document: Document, as_conllu: bool) -> Iterator[str]:
     for name, value in document.fields().items():
         yield f"# {_on_one_line(name)} = {_on_one_line(value)}"
     # A blank line would cut a mention that crosses a sentence boundary in two.
-    starts = tuple(s for s in document.sentence_starts if not tags[s].startswith("I-"))
+    starts = tuple(s for s in document.sentence_starts if tags and not tags[s].startswith("I-"))
     for start, end in replace(document, sentence_starts=starts).sentences():
         if as_conllu:
             yield from conllu.token_lines(document, words, tags, start, end)

@@ -9,6 +9,8 @@ from hardsplit.perturbations.switching.drawing import draw
 from hardsplit.perturbations.switching.name_parts import Part
 from hardsplit.perturbations.switching.person_pools import NamePool
 
+_DOUBLE_NAME_TRIES = 100
+
 
 class Cast:
     """One document's names. Different names get different ones, so two people never merge."""
@@ -78,6 +80,9 @@ class Cast:
         if old_letter and self._initials:
             name = draw(names, lambda name: is_free(name) and keeps_initials(name), self._random)
         name = name or draw(names, is_free, self._random)
+        if name is None and len(names) > 1:  # a crowd: go on with double names
+            pairs = ("-".join(self._random.sample(names, 2)) for _ in range(_DOUBLE_NAME_TRIES))
+            name = next(filter(is_free, pairs), None)
         if name is None:
             raise UnsuitableCorpusError(
                 f"this document has more people than the {len(names)} names to switch to. Add "

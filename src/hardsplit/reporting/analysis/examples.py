@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from random import Random
+from typing import TypeVar
 
 from hardsplit.core.document import Document, Mention
 from hardsplit.diagnostics.errors import Error, find_errors
@@ -10,6 +11,7 @@ from hardsplit.planning.trials import Cell
 from hardsplit.reporting.analysis.outcomes import Outcome, Outcomes
 from hardsplit.reporting.analysis.rows import Row
 
+Item = TypeVar("Item")
 MAX_EXAMPLES = 1500
 _MOST_PER_CELL = 64
 _CONTEXT_TOKENS = 12
@@ -19,14 +21,19 @@ _MAX_CHARACTERS = 1000
 def choose_examples(cells: Sequence[Cell], outcomes: Outcomes) -> list[Row]:
     """From each cell's first run, spread evenly over labels and kinds of error."""
     per_cell = max(1, min(_MOST_PER_CELL, MAX_EXAMPLES // max(1, len(cells))))
-    examples: list[Row] = []
+    examples: list[list[Row]] = []
     for cell in cells:
         group, control = outcomes.group(cell.evaluations[:1]), outcomes.group(cell.controls[:1])
         if group:
             before = control.outcomes[0] if control and cell.kind == "perturbation" else None
             place = {"dataset": cell.dataset, "config": cell.config, "condition": cell.condition}
-            examples += [place | e for e in islice(_examples(group.outcomes[0], before), per_cell)]
-    return examples
+            found = islice(_examples(group.outcomes[0], before), per_cell)
+            examples.append([place | example for example in found])
+    return list(_in_turns(examples))
+
+
+def _in_turns(groups: Sequence[Sequence[Item]]) -> Iterator[Item]:
+    return filter(None, chain.from_iterable(zip_longest(*groups)))
 
 
 def _examples(outcome: Outcome, before: Outcome | None) -> Iterator[Row]:
@@ -36,7 +43,7 @@ def _examples(outcome: Outcome, before: Outcome | None) -> Iterator[Row]:
             strata.setdefault((error.kind, error.mention.label), []).append(error)
     random = Random(0)
     shuffled = [random.sample(errors, len(errors)) for _, errors in sorted(strata.items())]
-    for kind, index, mention in filter(None, chain.from_iterable(zip_longest(*shuffled))):
+    for kind, index, mention in _in_turns(shuffled):
         document = outcome.gold[index]
         example = {"kind": kind, "label": mention.label}
         example |= _excerpt(document, mention, outcome.predictions[index])

@@ -43,7 +43,7 @@ def interval_plot(names: Sequence[str], drops: Sequence[Row], axis_label: str) -
                 axes.plot(drop, places, "o", color=colour, markerfacecolor=face, label=verdict)
         axes.set_xlabel(axis_label)
         axes.grid(axis="x", color="#e5e7eb")
-        axes.legend(loc="best", frameon=False)
+        axes.figure.legend(loc="outside upper center", ncols=3, frameon=False)
     return _inline(svg)
 
 

@@ -1,5 +1,6 @@
 """Plain sentences: what to expect, which drops are real, and the main cause."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from hardsplit.reporting.output.wording import Row, baseline_row, by_model, listed, points
@@ -23,8 +24,7 @@ def _sentences(rows: Sequence[Row]) -> list[str]:
 
 
 def _expectation(rows: Sequence[Row], worst: Row | None) -> str:
-    base = baseline_row(rows)
-    usual = base["f"] if base else (worst or rows[0]).get("control_f", rows[0]["f"])
+    usual = worst["control_f"] if worst else (baseline_row(rows) or rows[0])["f"]
     opening = f"Expect an F of about {points(usual)} on familiar text"
     if worst is None:
         lowest = min(rows, key=lambda row: row["f"])
@@ -40,11 +40,10 @@ def _verdicts(rows: Sequence[Row], real: Sequence[Row]) -> str:
     if not real:
         return "No drop is larger than noise."
     drops = listed([f"{row['condition']} ({points(row['drop'])})" for row in real])
-    rest = [row["verdict"] for row in judged if row["verdict"] != "harder"]
-    others = [f"{rest.count(verdict)} {verdict}" for verdict in sorted(set(rest))]
-    return f"Real drops, in points of F: {drops}" + (
-        f"; others: {listed(others)}." if rest else "."
-    )
+    rest = Counter(row["verdict"] for row in judged if row["verdict"] != "harder")
+    others = [f"{n} {'is' if n == 1 else 'are'} {verdict}" for verdict, n in rest.items()]
+    closing = f"; of the rest, {listed(others)}." if rest else "."
+    return f"Real drops, in points of F: {drops}{closing}"
 
 
 def _cause(row: Row | None) -> str:
