@@ -50,7 +50,7 @@ def finish(
     failed: bool = False,
 ) -> None:
     results.save(folder, inputs=inputs)
-    show_tables(score_tables.side_by_side_tables(results.rows))
+    show_tables(score_tables.beside_baseline_tables(results.rows))
     show_tables(formats.comparing_tables(results))
     show_tables(score_tables.drop_tables(results.rows))
     say("")

@@ -1,4 +1,4 @@
-"""The steps of a study. Each redoes the earlier ones' work, or finds it cached."""
+"""The steps of a study. Each does what it needs of the earlier ones, or finds it cached."""
 
 from pathlib import Path
 

@@ -47,7 +47,7 @@ def perturb_corpus(
                 mentions[old.label] += document.surface(old) != edited.surface(new)
     if not changed:
         raise UnsuitableCorpusError(
-            f"{method.name} changes no mention and no other token of this corpus, so it would "
+            "the perturbation changes no mention and no other token of this corpus, so it would "
             "measure nothing. Choose another perturbation or other options."
         )
     return Perturbed(Corpus(documents, corpus.lang), +mentions, changed)

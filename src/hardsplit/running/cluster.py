@@ -49,7 +49,10 @@ class _ClusterWorker:
 
         local: Any = task
         files = _pack(local.folder, "trial", [CONFIG, MODEL])
-        files |= {f"code/{file.name}": file.read_bytes() for file in code_files(local.code)}
+        for file in code_files(local.code):
+            homes = [code.parent for code in local.code if file.is_relative_to(code.parent)]
+            name = file.relative_to(homes[0]).as_posix() if homes else file.name
+            files[f"code/{file.name if file in local.code else name}"] = file.read_bytes()
         if isinstance(task, Training):
             files |= {"train.spacy": task.train.read_bytes(), "dev.spacy": task.dev.read_bytes()}
         future = self._client.submit(

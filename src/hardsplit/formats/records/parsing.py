@@ -10,6 +10,7 @@ from hardsplit.core.errors import HardsplitError
 from hardsplit.formats.text import MAX_NESTING, read_lines
 
 MAX_JSON_LINE_CHARACTERS = 1_000_000_000  # a .json export is often one line
+_decode = json.JSONDecoder(strict=False).raw_decode
 _GAP = re.compile(r"[\s,]*")
 _LIST_OF_RECORDS = re.compile(r'\s*\[(?!\s*")')
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -18,21 +19,28 @@ _TOO_DEEP = f"values are nested deeper than the limit of {MAX_NESTING} levels."
 
 def read_values(path: Path, encoding: str) -> Iterator[tuple[Any, str]]:
     """Yield the members of a JSON list, or the values that follow each other in JSONL."""
-    text = "\n".join(read_lines(path, encoding, limit=MAX_JSON_LINE_CHARACTERS)).rstrip()
+    lines = enumerate(read_lines(path, encoding, limit=MAX_JSON_LINE_CHARACTERS), 1)
+    for number, line in lines:
+        text = line.strip()
+        if text and not (text.startswith("{") and text.rstrip(",").endswith("}")):
+            text = "\n".join([text, *(rest for _, rest in lines)]).rstrip()  # not one to a line
+        yield from _values(text, path, number)
+
+
+def _values(text: str, path: Path, first_line: int) -> Iterator[tuple[Any, str]]:
     opening = _LIST_OF_RECORDS.match(text) if text.endswith("]") else None
     position, stop = (opening.end(), len(text) - 1) if opening else (0, len(text))
-    decoder = json.JSONDecoder(strict=False)
-    line, counted = 1, 0
+    line, counted = first_line, 0
     while (position := _skip_gap(text, position)) < stop:
         line += text.count("\n", counted, position)
         counted, where = position, f"{path}:{line}"
         try:
-            value, position = decoder.raw_decode(text, position)
+            value, position = _decode(text, position)
             if _ESCAPED_SURROGATE.search(text, counted, position):
                 json.dumps(value, ensure_ascii=False).encode()
         except json.JSONDecodeError as error:
             message = f"this is not valid JSON ({error.msg}, column {error.colno}). Mend the line."
-            raise HardsplitError(message, where=f"{path}:{error.lineno}") from None
+            raise HardsplitError(message, where=f"{path}:{first_line + error.lineno - 1}") from None
         except UnicodeEncodeError:
             message = "a text holds half of a surrogate pair, such as a cut emoji. Remove it."
             raise HardsplitError(message, where=where) from None

@@ -36,15 +36,12 @@ def render_page(results: Results) -> str:
     labels = sorted({label for row in rows for label in row.get("labels", ())})
     colours = dict(zip((str(escape(label)).upper() for label in labels), cycle(plots.PALETTE)))
     choices = {key: list(dict.fromkeys(e[key] for e in examples)) for key in _FILTERS}
-    beside = (
-        score_tables.blog_tables if len(by_model(rows)) > 1 else score_tables.side_by_side_tables
-    )
     return _environment.get_template("report.html").render(
         title=listed(list(results.signature["corpora"])),
         results=results,
         models=[_model(title, group) for title, group in by_model(rows).items()],
         splits=_split_plots(rows),
-        blog_tables=list(beside(rows)),
+        blog_tables=list(score_tables.beside_baseline_tables(rows)),
         comparing_tables=list(formats.comparing_tables(results)),
         filters={
             key: (_FILTERS[key], values)

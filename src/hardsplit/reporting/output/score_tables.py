@@ -48,9 +48,13 @@ def blog_tables(rows: Sequence[Row]) -> Iterator[Table]:
         yield Table(f"{name} and {condition}", header, body, _LOWER)
 
 
-def side_by_side_tables(rows: Sequence[Row]) -> Iterator[Table]:
-    """The same cells, with one table for each dataset and config."""
-    for title, group in by_model(rows).items():
+def beside_baseline_tables(rows: Sequence[Row]) -> Iterator[Table]:
+    """The blog's tables, joined into one if each would have a single line."""
+    groups = by_model(rows)
+    if len(groups) > 1:
+        yield from blog_tables(rows)
+        return
+    for title, group in groups.items():
         if found := list(_beside_baseline(group)):
             header = ["Condition", f"{found[0][0]} P", "R", "F", "condition P", "R", "F"]
             body = [[row["condition"], *cells] for _, row, cells in found]

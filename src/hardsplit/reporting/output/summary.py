@@ -28,6 +28,8 @@ def _expectation(rows: Sequence[Row], worst: Row | None) -> str:
     opening = f"Expect an F of about {points(usual)} on familiar text"
     if worst is None:
         lowest = min(rows, key=lambda row: row["f"])
+        if lowest["f"] == usual:
+            return f"{opening}."
         return f"{opening}; the lowest here is {points(lowest['f'])} ({lowest['condition']})."
     text = "perturbed" if worst["kind"] == "perturbation" else "unfamiliar"
     return f"{opening}, and {points(worst['f'])} on {text} text ({worst['condition']})."
