@@ -7,7 +7,7 @@ import spacy
 from spacy.util import registry
 
 from hardsplit.core.errors import HardsplitError
-from hardsplit.running.vectors import link_vectors, linked_files
+from hardsplit.running.model.vectors import link_vectors, linked_files
 
 SHORT = {"vars.steps": 6}
 

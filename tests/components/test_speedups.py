@@ -9,11 +9,12 @@ from spacy.training import Corpus, Example
 from spacy.training.initialize import init_nlp
 from thinc.api import SGD, Adam, NumpyOps, RAdam, fix_random_seed, warmup_linear
 
-from hardsplit.running import speedups, speedups_parser
-from hardsplit.running.backend import backend, prefers_numpy
-from hardsplit.running.speedups_adam import BlockAdam, faster_optimizer
-from hardsplit.running.speedups_examples import SameTokens, copy_examples
-from hardsplit.running.speedups_layers import dropout_mask
+from hardsplit.running.model.backend import backend, prefers_numpy
+from hardsplit.running.model.speedups import parser as speedups_parser
+from hardsplit.running.model.speedups import pipeline as speedups
+from hardsplit.running.model.speedups.adam import BlockAdam, faster_optimizer
+from hardsplit.running.model.speedups.examples import SameTokens, copy_examples
+from hardsplit.running.model.speedups.layers import dropout_mask
 
 
 def gradients(nlp, data):

@@ -12,9 +12,9 @@ from typing import Any
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.planning.fingerprints import code_files, environment_fingerprint
+from hardsplit.running.model.vectors import link_vectors, linked_files
 from hardsplit.running.tasks import Training, TrialError
 from hardsplit.running.trial_store import CONFIG, LOG, MODEL
-from hardsplit.running.vectors import link_vectors, linked_files
 from hardsplit.running.workers import LocalWorker, Result, Worker
 
 Files = dict[str, bytes]

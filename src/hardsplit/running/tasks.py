@@ -13,8 +13,8 @@ from spacy.util import load_config
 
 from hardsplit.core.document import Document
 from hardsplit.registry import import_code
-from hardsplit.running.prediction import predict_mentions
-from hardsplit.running.training import load_pipeline, train_pipeline
+from hardsplit.running.model.prediction import predict_mentions
+from hardsplit.running.model.training import load_pipeline, train_pipeline
 from hardsplit.running.trial_store import CONFIG, LOG, MODEL
 from hardsplit.scoring.counts import Predictions
 from hardsplit.store.atomic import is_disk_full

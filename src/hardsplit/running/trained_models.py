@@ -12,8 +12,8 @@ from spacy.language import Language
 from hardsplit.core.document import Document
 from hardsplit.core.errors import HardsplitError
 from hardsplit.formats.language import locate_pipeline
-from hardsplit.running.prediction import predict_mentions
-from hardsplit.running.training import load_pipeline
+from hardsplit.running.model.prediction import predict_mentions
+from hardsplit.running.model.training import load_pipeline
 from hardsplit.scoring.counts import Predictions
 
 

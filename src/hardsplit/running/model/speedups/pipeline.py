@@ -11,9 +11,9 @@ from spacy.ml.tb_framework import forward as spacy_transition_model
 from spacy.training import Example
 from thinc.api import Model, NumpyOps
 
-from hardsplit.running.speedups_examples import copy_examples
-from hardsplit.running.speedups_layers import REPLACEMENTS
-from hardsplit.running.speedups_parser import transition_model
+from hardsplit.running.model.speedups.examples import copy_examples
+from hardsplit.running.model.speedups.layers import REPLACEMENTS
+from hardsplit.running.model.speedups.parser import transition_model
 
 # Documents in a batch at prediction. spaCy's usual 1,000 fall out of the cache and fill memory.
 CPU_BATCH_SIZE = 32

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.ml.parser_model import ParserStepModel
 from spacy.ml.tb_framework import forward as spacy_transition_model
 
-from hardsplit.running.speedups_layers import Array, Layer, dropout_mask
+from hardsplit.running.model.speedups.layers import Array, Layer, dropout_mask
 
 _HIDDEN_DROPOUT = 0.1  # fixed in spaCy, whatever [training] dropout says
 

@@ -17,10 +17,10 @@ from spacy.util import registry, resolve_dot_names
 from thinc.api import Model, fix_random_seed
 
 from hardsplit.core.errors import HardsplitError
-from hardsplit.running import speedups
-from hardsplit.running.backend import backend
-from hardsplit.running.speedups_adam import faster_optimizer
-from hardsplit.running.vectors import map_vectors, mapped_vectors, save_vocab
+from hardsplit.running.model.backend import backend
+from hardsplit.running.model.speedups import pipeline as speedups
+from hardsplit.running.model.speedups.adam import faster_optimizer
+from hardsplit.running.model.vectors import map_vectors, mapped_vectors, save_vocab
 
 Info = dict[str, Any]
 
@@ -126,6 +126,9 @@ def _checkpoints(
 
 
 def _share(info: Info, settings: Info) -> float:
-    """How much of the run is over at least; `patience` may end it sooner."""
+    """How much of the run is over, if dev does not improve any more."""
     limits = [(info["step"], settings["max_steps"]), (info["epoch"], settings["max_epochs"])]
+    if settings["patience"]:
+        _, best_step = max(info["checkpoints"], default=(0, 0))
+        limits.append((info["step"], best_step + settings["patience"]))
     return float(max((done / limit for done, limit in limits if limit > 0), default=0.0))

@@ -1,0 +1,1 @@
+"""Faster ways to compute what spaCy and thinc compute on a CPU."""
