@@ -127,6 +127,13 @@ def test_a_failing_trial_keeps_its_log_and_shows_as_missing(audit, tmp_path, exp
     assert scores(tmp_path / "out") == expected
 
 
+def test_no_config_sees_test_while_one_has_no_dev_score(audit, tmp_path):
+    (tmp_path / "raise").touch()
+    run(*audit, "--config", "lookup", "--splits", "date", "--set", "tune=true", code=1)
+    assert rows_in(tmp_path / "out")["date"]["missing"]
+    assert not list(tmp_path.glob("out/corpus/*/date/test-*"))
+
+
 def test_two_audits_share_a_folder(audit, tmp_path, expected):
     processes = [subprocess.Popen(command(*audit, "--jobs", 1)) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]

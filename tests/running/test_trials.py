@@ -152,6 +152,13 @@ def test_clean_removes_only_what_the_results_do_not_use(cli, tmp_path):
     assert "1 to train" in cli("audit", *arguments, "--perturbations", "typos").err
 
 
+def test_each_gpu_gets_one_worker():
+    from hardsplit.running.runner import Execution, _workers
+
+    with _workers(Execution(jobs=8, gpus=[0, 1, 1]), []) as workers:
+        assert [worker._gpu for worker in workers] == [0, 1]
+
+
 def test_default_jobs_respect_memory(monkeypatch):
     from types import SimpleNamespace as Fake
 

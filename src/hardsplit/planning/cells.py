@@ -33,12 +33,13 @@ def plan_cells(
         cells = {}
         for name, runs in plan.runs.items():
             scores = dev_scores.get(name, {})
-            if "tune" not in runs[0].sets or model.name == max(
-                scores, key=scores.__getitem__, default=None
-            ):
-                cells[name] = _split_cell(plan, name, model, scores)
+            cell, is_tuned = _split_cell(plan, name, model, scores), "tune" in runs[0].sets
+            if is_tuned and len(scores) < len(models):  # not decided yet
+                cells[name] = replace(cell, evaluations=[], controls=[], external={})
+            elif not is_tuned or model.name == max(scores, key=scores.__getitem__):
+                cells[name] = cell
         yield from cells.values()
-        if base := cells.get(plan.baseline):
+        if (base := cells.get(plan.baseline)) and base.evaluations:
             for name, rewrites in plan.rewrites.items():
                 yield perturbation_cell(base, name, rewrites)
             for name, evaluations in base.external.items():

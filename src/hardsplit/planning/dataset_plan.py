@@ -78,6 +78,10 @@ class DatasetPlan:
             sets[name] = DocumentSet(sample, numbers, self._folder("external") / "test")
         return sets
 
+    def check(self) -> None:
+        """Make the sets that are otherwise made on demand, so that their errors come now."""
+        _ = self.rewrites, self.external
+
     def all_runs(self) -> Iterator[Run]:
         for runs in self.runs.values():
             yield from (each for run in runs for each in (run, run.control) if each)

@@ -97,9 +97,8 @@ def _run_remotely(parcel: _Parcel) -> tuple[Any, Files]:
     """In a process of its own, as seeds, backends and the user's code are global state."""
     if parcel.environment != environment_fingerprint():
         return TrialError("the worker has other versions of hardsplit or its libraries"), {}
-    multiprocessing.current_process().daemon = (
-        False  # dask's workers may not otherwise have children
-    )
+    # dask's workers are daemons, which may not have children.
+    multiprocessing.current_process().daemon = False
     with TemporaryDirectory() as name, closing(LocalWorker(parcel.gpu)) as worker:
         root, task = Path(name), parcel.task
         _unpack(parcel.files, root)

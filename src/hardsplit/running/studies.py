@@ -23,7 +23,8 @@ class StudyRun:
         self.models = {lang: load_configs(choice, lang) for lang in languages}
         self.plans = [DatasetPlan(dataset, study, workspace) for dataset in study.datasets]
         self.failures: list[Failure] = []
-        self.cells()
+        for plan in self.plans:
+            plan.check()
 
     @property
     def notes(self) -> list[str]:
@@ -31,7 +32,7 @@ class StudyRun:
         return [f"{p.dataset.name}: " * several + note for p in self.plans for note in p.notes]
 
     def cells(self) -> list[Cell]:
-        """Splits with a tune set have cells only once their configs are compared on dev."""
+        """A split with a tune set has empty cells until its configs are compared on dev."""
         return [
             cell
             for plan in self.plans

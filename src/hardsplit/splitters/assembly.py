@@ -1,4 +1,4 @@
-"""Turn a splitter's choice into a whole split: keep groups together and draw dev and tune."""
+"""Turn a splitter's choice into a whole split: keep groups together and describe it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,19 +6,17 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from hardsplit.core.corpus import Corpus, Indices
-from hardsplit.core.errors import HardsplitError, UnsuitableCorpusError
+from hardsplit.core.errors import UnsuitableCorpusError
 from hardsplit.core.hashing import seeded
 from hardsplit.core.split import Split
-from hardsplit.splitters.selection import Selection, lowest
+from hardsplit.splitters.division import divide
+from hardsplit.splitters.selection import Selection, chosen_rows
 from hardsplit.splitters.spec import SplitSpec
 from hardsplit.splitters.units import find_groups, group_rows
 
-TUNE_SENTENCES = 750  # van der Goot (2021), for tune and for dev
 _SIZE_TOLERANCE = 0.025
-_DEV_SLACK = 2
 
 
 def make_splits(
@@ -38,7 +36,7 @@ def make_splits(
     selections = list(_select(units, spec, rng))
     splits = []
     for fold, selection in enumerate(selections):
-        parts = {p: _documents(i, rows) for p, i in _divide(units, selection, spec, rng).items()}
+        parts = {p: _documents(i, rows) for p, i in divide(units, selection, spec, rng).items()}
         details = {**selection.details, **grouping, **_describe_sizes(corpus, parts)}
         if selection.follows_size and spec.method.takes("size"):
             details |= _size_difference(details["test_share"], spec.size)
@@ -55,10 +53,8 @@ def test_sets(
     """Only each fold's test documents, and whether the rest is to be resampled."""
     units, rows = _units(corpus, spec)
     for selection in _select(units, spec, rng):
-        yield (
-            _documents(_chosen_rows(selection.test, len(units), spec.method.name), rows),
-            selection.resample,
-        )
+        test = chosen_rows(selection.test, len(units), spec.method.name)
+        yield _documents(test, rows), selection.resample
 
 
 def _units(corpus: Corpus, spec: SplitSpec) -> tuple[Corpus, list[Indices]]:
@@ -81,54 +77,6 @@ def _select(units: Corpus, spec: SplitSpec, rng: np.random.Generator) -> Iterato
         yield from chain([first], items)
     else:
         yield Selection([] if first is None else [first, *items])
-
-
-def _chosen_rows(chosen: ArrayLike, count: int, name: str) -> Indices:
-    rows = np.asarray(chosen)
-    if rows.dtype == bool and rows.shape == (count,):
-        return np.flatnonzero(rows)
-    if rows.size and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= count):
-        raise HardsplitError(f"the splitter {name} must return indices from 0 to {count - 1}.")
-    return np.unique(rows).astype(np.intp)
-
-
-def _divide(
-    units: Corpus, selection: Selection, spec: SplitSpec, rng: np.random.Generator
-) -> dict[str, Indices]:
-    name, count = spec.method.name, len(units)
-    parts = {"test": _chosen_rows(selection.test, count, name)}
-    rest = np.setdiff1d(np.arange(count), parts["test"], assume_unique=True)
-    ranks = (
-        rng.permutation(count) if selection.dev_ranks is None else np.asarray(selection.dev_ranks)
-    )
-    sizes = units.sizes
-    if spec.tune:
-        sizes = np.array([len(unit.sentence_starts) for unit in units])
-        wanted = dict.fromkeys(("dev", "tune"), min(TUNE_SENTENCES, sizes[rest].sum() / 4))
-    elif spec.dev_tail:
-        ranks, wanted = -np.arange(count), {"dev": spec.dev_tail * sizes[rest].sum()}
-    elif selection.dev is not None:
-        parts["dev"] = np.intersect1d(rest, _chosen_rows(selection.dev, count, name))
-        rest, wanted = np.setdiff1d(rest, parts["dev"]), {}
-    else:
-        # Where test leaves under half of what was asked, dev shrinks with train.
-        wanted = {
-            "dev": spec.dev_size
-            * min(sizes.sum(), sizes[rest].sum() / (1 - spec.size) * _DEV_SLACK)
-        }
-    for spare, part in zip(range(len(wanted), 0, -1), wanted, strict=True):
-        taken = lowest(ranks[rest], sizes[rest], wanted[part], spare=spare) if len(rest) else rest
-        parts[part], rest = rest[taken], np.delete(rest, taken)
-    parts["train"] = rest
-    for part in ("test", "train", *parts):
-        if not len(parts[part]):
-            raise UnsuitableCorpusError(
-                f"{name} leaves the {part} set empty: test takes {len(parts['test'])} of {count}. "
-                "Change the sizes or the split's options, or add documents."
-            )
-    if selection.resample:
-        parts |= {p: np.sort(rng.choice(i, len(i))) for p, i in parts.items() if p != "test"}
-    return {part: parts[part] for part in ("train", "tune", "dev", "test") if part in parts}
 
 
 def _describe_sizes(corpus: Corpus, parts: dict[str, Indices]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hardsplit.core.corpus import Corpus, Indices
+from hardsplit.core.errors import HardsplitError
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,16 @@ class Splitter(Protocol):
     def __call__(
         self, corpus: Corpus, *, size: float, rng: np.random.Generator
     ) -> ArrayLike | Selection | Iterable[Selection]: ...
+
+
+def chosen_rows(chosen: ArrayLike, count: int, name: str) -> Indices:
+    """Checked, sorted indices, from a splitter's indices or mask."""
+    rows = np.asarray(chosen)
+    if rows.dtype == bool and rows.shape == (count,):
+        return np.flatnonzero(rows)
+    if rows.size and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= count):
+        raise HardsplitError(f"the splitter {name} must return indices from 0 to {count - 1}.")
+    return np.unique(rows).astype(np.intp)
 
 
 def lowest(ranks: ArrayLike, sizes: ArrayLike, wanted: float, *, spare: int = 1) -> Indices:

@@ -41,7 +41,9 @@ def build_results(
 
 def cautions(cells: Sequence[Cell]) -> list[str]:
     found: list[str] = []
-    for cell in (cell for cell in cells if cell.kind in ("split", "untouched")):
+    for cell in (
+        cell for cell in cells if cell.kind in ("split", "untouched") and cell.evaluations
+    ):
         first = [e.test.corpus for e in cell.evaluations if e.seed == cell.evaluations[0].seed]
         documents = sum(map(len, first))
         mentions = sum(len(document.mentions) for corpus in first for document in corpus)
@@ -58,13 +60,14 @@ def cautions(cells: Sequence[Cell]) -> list[str]:
 
 def _signature(datasets: Sequence[Dataset], cells: Sequence[Cell]) -> dict[str, Any]:
     """How the numbers were made."""
-    models = {cell.config: trial.model for cell in cells if (trial := cell.evaluations[0].trial)}
+    models = {c.config: e.trial.model for c in cells for e in c.evaluations if e.trial}
     uses_transformers = any(model.has_transformer for model in models.values())
     return {
         "corpora": {dataset.name: dataset.corpus.digest for dataset in datasets},
         "conditions": {cell.condition: cell.details.get("arguments", {}) for cell in cells},
         "seeds": sorted({evaluation.seed for cell in cells for evaluation in cell.evaluations}),
-        "configs": {c.config: models[c.config].fingerprint if models else None for c in cells},
+        "configs": {c.config: None for c in cells}
+        | {name: model.fingerprint for name, model in models.items()},
         "versions": {"hardsplit": version("hardsplit"), "python": python_version()}
         | library_versions(transformers=uses_transformers),
     }

@@ -45,7 +45,7 @@ def _examples(outcome: Outcome, before: Outcome | None) -> Iterator[Row]:
     shuffled = [random.sample(errors, len(errors)) for _, errors in sorted(strata.items())]
     for kind, index, mention in _in_turns(shuffled):
         document = outcome.gold[index]
-        example = {"kind": kind, "label": mention.label}
+        example: Row = {"kind": kind, "label": mention.label}
         example |= _excerpt(document, mention, outcome.predictions[index])
         if before and (original := _original(mention, document, before.gold[index])):
             example["before"] = _excerpt(before.gold[index], original, before.predictions[index])
