@@ -1,4 +1,4 @@
-"""Write the docs' tables of results from metrics/.
+"""Write the docs' tables of results from metrics/reference/.
 
 A table stands between `<!-- KIND STUDY... -->` and `<!-- end -->`.
 """
@@ -12,6 +12,7 @@ from hardsplit.reporting.output.score_tables import drop_tables, published_table
 from hardsplit.reporting.results import Results
 
 ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "metrics" / "reference"
 BLOCK = re.compile(r"(<!-- (\w+) ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 KINDS = {
     "drops": drop_tables,
@@ -23,9 +24,7 @@ KINDS = {
 
 def updated(text: str) -> str:
     def fill(block: re.Match[str]) -> str:
-        rows = [
-            row for name in block[3].split() for row in Results.load(ROOT / "metrics" / name).rows
-        ]
+        rows = [row for name in block[3].split() for row in Results.load(REFERENCE / name).rows]
         tables = "".join(f"\n**{t.title}**\n\n{markdown_table(t)}\n" for t in KINDS[block[2]](rows))
         return f"{block[1]}{tables}\n{block[4]}"
 
