@@ -98,7 +98,7 @@ def test_progress_rises_to_one(toy_train):
 
 @pytest.mark.skipif(
     not importlib.util.find_spec("spacy_transformers"),
-    reason='needs `pip install "hardsplit[transformers]"`',
+    reason="needs the transformers extra",
 )
 def test_transformer_config_learns(toy_train, toy_data):
     overrides = {
