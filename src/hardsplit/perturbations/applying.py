@@ -1,23 +1,15 @@
 """Run a perturbation over a corpus and count what it changed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
-
-import numpy as np
+from typing import Any
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import UnsuitableCorpusError
 from hardsplit.core.hashing import seeded
-from hardsplit.perturbations.edits import Edit, apply_edits, effective_edits
+from hardsplit.perturbations.edits import apply_edits, effective_edits
 from hardsplit.registry import Method, perturbation
-
-
-class Perturbation(Protocol):
-    """A function that yields each document's edits. It may also take `train`, a corpus or None."""
-
-    def __call__(self, corpus: Corpus, *, rng: np.random.Generator) -> Iterable[Iterable[Edit]]: ...
 
 
 @dataclass(frozen=True, eq=False)

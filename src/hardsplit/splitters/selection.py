@@ -1,8 +1,8 @@
 """What a splitter returns, and the cut that turns a ranking into a share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,14 +21,6 @@ class Selection:
     dev_ranks: ArrayLike | None = None  # dev takes the lowest of the rest; by default, any
     resample: bool = False  # draw train and dev with replacement
     follows_size: bool = True  # False where an option, not the test size, set the size
-
-
-class Splitter(Protocol):
-    """A pure function that returns test indices, a `Selection`, or one for each fold."""
-
-    def __call__(
-        self, corpus: Corpus, *, size: float, rng: np.random.Generator
-    ) -> ArrayLike | Selection | Iterable[Selection]: ...
 
 
 def chosen_rows(chosen: ArrayLike, count: int, name: str) -> Indices:

@@ -26,6 +26,7 @@ from hardsplit.formats.spacy_docs.encoding import (
     stored_attributes,
 )
 
+_EMPTY_MAP, _LONG_LIST = b"\x80", b"\xdd"  # in msgpack
 _EMPTY_SPAN_GROUPS = (b"", srsly.msgpack_dumps([]))
 
 
@@ -64,6 +65,10 @@ def _from_docbin(docbin: DocBin, path: str) -> list[Document]:
     strings = StringStore(docbin.strings)
     text_of = cache(lambda key: intern(str(strings[key])))
     names = stored_attributes(docbin)
+    # One call for all documents: each has a fixed cost that is larger than reading a sentence.
+    packed = b"".join(each or _EMPTY_MAP for each in docbin.user_data)
+    header = _LONG_LIST + len(docbin.user_data).to_bytes(4)
+    metadata = srsly.msgpack_loads(header + packed, use_list=False)
     has_groups = any(groups not in _EMPTY_SPAN_GROUPS for groups in docbin.span_groups)
     docs = docbin.get_docs(Vocab()) if has_groups else None
     return [
@@ -72,7 +77,7 @@ def _from_docbin(docbin: DocBin, path: str) -> list[Document]:
             spaces=None
             if docbin.flags[i].get("has_unknown_spaces")
             else docbin.spaces[i].tobytes(),
-            meta=srsly.msgpack_loads(docbin.user_data[i] or b"\x80", use_list=False),
+            meta=metadata[i],
             span_groups=_span_groups(next(docs)) if docs else None,
             cats=docbin.cats[i] or None,
             where=f"{path}, document {i + 1}",

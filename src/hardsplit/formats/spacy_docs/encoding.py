@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import accumulate, chain, pairwise
+from typing import Any
 
 import numpy as np
 import srsly
@@ -43,12 +44,12 @@ def docbin_bytes(corpus: Corpus, *, gold_tokens: bool = False) -> bytes:
     strings = StringStore()
     names = stored_attributes(docbin)
     docbin.tokens = _arrays(corpus.documents, names, strings)
-    vocab = Vocab()
+    vocab, packer = Vocab(), srsly.msgpack.Packer(use_bin_type=True)
     for document in corpus:
         docbin.spaces.append(np.frombuffer(document.trailing_spaces(), bool)[:, None])
         docbin.flags.append({"has_unknown_spaces": gold_tokens or document.spaces is None})
         docbin.cats.append(dict(document.cats or {}))
-        docbin.user_data.append(None if gold_tokens else _packed_meta(document))
+        docbin.user_data.append(None if gold_tokens else _packed_meta(document, packer))
         groups = next(to_docs([document], vocab)).spans.to_bytes() if document.span_groups else b""
         docbin.span_groups.append(groups)
     docbin.strings = {*strings, *vocab.strings}
@@ -60,9 +61,9 @@ def stored_attributes(docbin: DocBin) -> list[str]:
     return [names[attribute] for attribute in docbin.attrs]
 
 
-def _packed_meta(document: Document) -> bytes | None:
+def _packed_meta(document: Document, packer: Any) -> bytes | None:
     try:
-        return srsly.msgpack_dumps(document.meta) if document.meta else None
+        return bytes(packer.pack(document.meta)) if document.meta else None
     except (TypeError, ValueError, OverflowError) as error:
         message = f"its metadata cannot be stored in a .spacy file ({error}). Write it as text."
         raise HardsplitError(message, where=document.where) from None
