@@ -45,8 +45,6 @@ def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
     edited = replace(document, words=tuple(words))
     if any(len(new) != end - start for start, end, new in edits):
         edited = _move_annotations(edited, edits, sources, _new_positions(len(document), edits))
-    else:
-        edits = ()
     return replace(
         edited,
         attributes=_refresh_forms(edited, [document.words[source] for source in sources]),

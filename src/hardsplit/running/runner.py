@@ -107,7 +107,7 @@ def _workers(execution: Execution, jobs: Sequence[Job]) -> Iterator[Sequence[Wor
         yield [LocalWorker(gpu) for gpu in dict.fromkeys(execution.gpus)][: execution.jobs]
     else:
         count = execution.jobs or default_jobs([job.trial for job in jobs])
-        yield [LocalWorker() for _ in range(min(count, len(jobs)))]
+        yield [LocalWorker() for _ in range(count)]
 
 
 def check_gpus(execution: Execution) -> None:

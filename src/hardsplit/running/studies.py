@@ -40,14 +40,12 @@ class StudyRun:
         ]
 
     def jobs(self) -> list[Job]:
-        final = (evaluation for cell in self.cells() for evaluation in cell.all_evaluations())
-        return group_jobs([*self._tuning(), *final])
+        return group_jobs([*self._tuning(), *self._final()])
 
     def run(self, execution: Execution, *, evaluate: bool = True) -> None:
         failures = run_jobs(group_jobs(self._tuning()), self.store, execution)
-        final = (evaluation for cell in self.cells() for evaluation in cell.all_evaluations())
         self.failures = failures + run_jobs(
-            group_jobs(final), self.store, execution, evaluate=evaluate
+            group_jobs(self._final()), self.store, execution, evaluate=evaluate
         )
 
     def evaluate_trained(self, execution: Execution) -> None:
@@ -61,6 +59,10 @@ class StudyRun:
         for plan in self.plans:
             for by_config in tuning_evaluations(plan, self._models(plan)).values():
                 yield from (each for evaluations in by_config.values() for each in evaluations)
+
+    def _final(self) -> Iterator[Evaluation]:
+        for cell in self.cells():
+            yield from cell.all_evaluations()
 
     def _dev_scores(self, plan: DatasetPlan) -> dict[str, dict[str, float]]:
         scores: dict[str, dict[str, float]] = {}
