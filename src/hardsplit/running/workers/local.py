@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+from tqdm import tqdm
 
 from hardsplit.planning.trials.trial import Trial
 from hardsplit.running.workers.tasks import Result, Task, TrialError
@@ -71,6 +72,7 @@ class LocalWorker:
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a killed worker leaks
 
     def exit_with_parent() -> None:
         with suppress(psutil.Error):
