@@ -11,9 +11,13 @@ from pathlib import Path
 from hardsplit.reporting.output.comparison_tables import external_tables, origin_tables
 from hardsplit.reporting.output.formats import markdown_table
 from hardsplit.reporting.output.gap_tables import gap_tables
-from hardsplit.reporting.output.score_tables import RATES, drop_tables, published_tables
+from hardsplit.reporting.output.score_tables import (
+    RATES,
+    beside_published,
+    drop_tables,
+    published_tables,
+)
 from hardsplit.reporting.output.table import Table
-from hardsplit.reporting.output.wording import points
 from hardsplit.reporting.results import Results
 
 ROOT = Path(__file__).parents[1]
@@ -36,8 +40,7 @@ def probe_table(folder: Path) -> Table:
     body = [
         [
             *(probe[key] for key in ("condition", "probe", "config")),
-            " / ".join(f"{100 * published[probe['condition']][rate]:.0f}" for rate in RATES),
-            " / ".join(points(float(probe[rate])) for rate in RATES),
+            *beside_published(published[probe["condition"]], {r: float(probe[r]) for r in RATES}),
         ]
         for probe in csv.DictReader((folder / "probes.csv").read_text("utf-8").splitlines())
     ]

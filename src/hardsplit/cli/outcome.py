@@ -25,7 +25,7 @@ def list_trials(run: StudyRun) -> None:
 def run_trials(run: StudyRun, flags: RunFlags, *, evaluate: bool = True) -> None:
     jobs = run.jobs()
     pending = sum(job.needs_training(run.store) for job in jobs)
-    say(f"{len(jobs)} trials: {len(jobs) - pending} cached, {pending} to train.", error=True)
+    say(f"Trials: {len(jobs) - pending} cached, {pending} to train.", error=True)
     with progress("trials") as update:
         run.run(flags.execution(update), evaluate=evaluate)
     for failure in run.failures:

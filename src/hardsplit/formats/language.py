@@ -63,10 +63,15 @@ def likelier_language(corpus: Corpus) -> str | None:
     own = coverage(stop_words(corpus.lang))
     if own >= _RUNNING_TEXT or not stop_words(corpus.lang):
         return None
+    fits = {lang: coverage(stops) for lang, stops in _all_stop_words().items()}
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] >= max(_RUNNING_TEXT, 2 * own) else None
+
+
+@cache
+def _all_stop_words() -> dict[str, set[str]]:
     import spacy.lang
 
     # Importing each language's package would take seconds.
     files = sorted(Path(spacy.lang.__path__[0]).glob("*/stop_words.py"))
-    fits = {file.parent.name: coverage(run_path(str(file))["STOP_WORDS"]) for file in files}
-    best = max(fits, key=fits.__getitem__)
-    return best if fits[best] >= max(_RUNNING_TEXT, 2 * own) else None
+    return {file.parent.name: run_path(str(file))["STOP_WORDS"] for file in files}

@@ -66,8 +66,7 @@ def published_tables(rows: Sequence[Row]) -> Iterator[Table]:
         body = [
             [
                 row["condition"],
-                " / ".join(f"{100 * row['published'][rate]:.0f}" for rate in RATES),
-                " / ".join(points(row[rate]) for rate in RATES),
+                *beside_published(row["published"], row),
                 MISSING
                 if row["f"] is None
                 else points(row["f"] - row["published"]["f"], signed=True),
@@ -76,6 +75,14 @@ def published_tables(rows: Sequence[Row]) -> Iterator[Table]:
         ]
         header = ["Condition", "Published P / R / F", "Ours P / R / F", "Difference in F"]
         yield Table(f"Beside the published figures: {title}", header, body)
+
+
+def beside_published(published: Row, ours: Row) -> tuple[str, str]:
+    """P / R / F of each. Published figures have no decimals."""
+    return (
+        " / ".join(f"{100 * published[rate]:.0f}" for rate in RATES),
+        " / ".join(points(ours[rate]) for rate in RATES),
+    )
 
 
 def _beside_baseline(group: Sequence[Row]) -> Iterator[tuple[str, Row, list[str]]]:
