@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,13 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 import hardsplit
+from hardsplit.perturbations.switching.person_pools import country_pool
 from hardsplit.planning.studies.file import read_study_file
 from hardsplit.reporting.output.formats import csv_text
 from hardsplit.running.model.training import load_pipeline
 
-DATASETS = ("conll2003", "wnut17", "wikineural-en-val-test")
+PARTIAL_DATASET = "wikineural-en-val-test"
+DATASETS = ("conll2003", "wnut17", PARTIAL_DATASET)
 RATES = {"precision": "ents_p", "recall": "ents_r", "f": "ents_f"}
 
 Probe = tuple[str, str, dict[str, Any]]  # the blog's condition, what was tried, and the scores
@@ -29,12 +32,28 @@ def scoring_probes(trial: Path, test: list[Doc]) -> Iterator[Probe]:
     """The standard split's model, scored in other ways."""
     meta = json.loads((trial / "model-best" / "meta.json").read_bytes())
     yield "standard", "scored on dev", _rates(meta["performance"])
-    if any(mention.label_ == "PER" for doc in test for mention in doc.ents):
-        test = hardsplit.perturb(test, "entity-switch", coherent=False)
+    has_per = any(mention.label_ == "PER" for doc in test for mention in doc.ents)
+    switched = hardsplit.perturb(test, "entity-switch", coherent=False) if has_per else test
+    probes = [
+        ("tokenised again", switched, "outside"),
+        ("that, with O unmarked", switched, "missing"),
+    ]
+    if has_per:
+        probes.append(("that, with the commonest names", _with_commonest_names(test), "missing"))
     with load_pipeline(trial / "model-best") as nlp:
-        for probe, others in (("tokenised again", "outside"), ("that, with O unmarked", "missing")):
-            examples = [_tokenised_again(nlp, doc, others) for doc in test]
+        for probe, docs, others in probes:
+            examples = [_tokenised_again(nlp, doc, others) for doc in docs]
             yield "entity-switch", probe, _rates(nlp.evaluate(examples))
+
+
+def _with_commonest_names(docs: list[Doc]) -> list[Doc]:
+    """The blog draws from about 20 given names a country, and hardsplit from 600."""
+    pools = [country_pool(origin, "LATIN") for origin in ("ID", "PH")]
+    names = [name for pool in pools for name in (*pool.male[:10], *pool.female[:10])]
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "names.txt")
+        file.write_text("\n".join(names), encoding="utf-8")
+        return hardsplit.perturb(docs, "entity-switch", coherent=False, lists=[f"PER:{file}"])
 
 
 def _rates(scores: dict[str, Any]) -> dict[str, Any]:
@@ -72,6 +91,15 @@ def training_probes(rest: list[Doc], test: list[Doc], threshold: int | None) -> 
         yield "length", "on the test file alone", _train(test, is_long[len(rest) :])
 
 
+def size_probes(rest: list[Doc], test: list[Doc]) -> Iterator[Probe]:
+    """How the standard split's score grows with its training text."""
+    order = np.random.default_rng(0).permutation(len(rest))
+    for name, parts in (("an eighth", 8), ("a quarter", 4), ("half", 2), ("all", 1)):
+        docs = [rest[index] for index in sorted(order[::parts])] + test
+        in_test = np.arange(len(docs)) >= len(docs) - len(test)
+        yield "standard", f"on {name} of the training text", _train(docs, in_test)
+
+
 def _count(doc: Doc, feature: str) -> int:
     return sum(bool(token.morph.get(feature)) for token in doc)
 
@@ -102,7 +130,8 @@ def probe(dataset: str) -> Iterator[dict[str, Any]]:
     length = rows["length"]
     is_far = not length["missing"] and abs(length["f"] - length["published"]["f"]) > 0.03
     trainings = training_probes(rest, test, length["details"]["threshold"] if is_far else None)
-    for condition, name, scores in (*scoring_probes(trial, test), *trainings):
+    sizes = size_probes(rest, test) if dataset == PARTIAL_DATASET else ()
+    for condition, name, scores in (*sizes, *scoring_probes(trial, test), *trainings):
         yield {"dataset": dataset, "condition": condition, "probe": name} | scores
 
 
