@@ -12,6 +12,7 @@ vars:
   jobs: 0             # trials at once; 0 for what cores and memory allow
   gpu: -1             # a GPU's number, or several as "0,1"
   scheduler: ""       # the address of a dask scheduler
+  speedups: true      # false runs spaCy's and thinc's own code
   blog_study: "blog"  # the study that the blog command runs
 
 directories: ["assets", "configs", "corpus", "metrics", "training"]
@@ -69,84 +70,61 @@ assets:
 workflows:
   all: ["fetch", "convert", "split", "perturb", "train", "evaluate", "report"]
 
-# hardsplit caches by content, so weasel must not skip a command.
+# hardsplit caches by content, so weasel must not skip a command. Each step reads the vars itself,
+# because weasel would paste them into the script unescaped.
 commands:
   - name: "fetch"
     help: "Download the study's corpora into assets/, or copy them from $HARDSPLIT_DATA, and verify them"
     script:
-      - >-
-        python -m hardsplit study fetch "${vars.study}"
+      - "python -m hardsplit project fetch"
     no_skip: true
 
   - name: "convert"
     help: "Write the corpora as .spacy files into corpus/"
     script:
-      - >-
-        python -m hardsplit study convert "${vars.study}"
+      - "python -m hardsplit project convert"
     no_skip: true
 
   - name: "split"
     help: "Make the splits and their controls in corpus/"
     script:
-      - >-
-        python -m hardsplit study split "${vars.study}"
-        --pipeline "${vars.pipeline}"
+      - "python -m hardsplit project split"
     no_skip: true
 
   - name: "perturb"
     help: "Make the perturbed test sets in corpus/"
     script:
-      - >-
-        python -m hardsplit study perturb "${vars.study}"
-        --pipeline "${vars.pipeline}"
+      - "python -m hardsplit project perturb"
     no_skip: true
 
   - name: "train"
     help: "Train each trial that is not in training/ yet"
     script:
-      - >-
-        python -m hardsplit study train "${vars.study}"
-        --pipeline "${vars.pipeline}"
-        --config "${vars.config}" --transformer "${vars.transformer}"
-        --jobs ${vars.jobs} --gpu "${vars.gpu}" --scheduler "${vars.scheduler}"
+      - "python -m hardsplit project train"
     no_skip: true
 
   - name: "evaluate"
     help: "Store the predictions and counts of each trial on its test sets"
     script:
-      - >-
-        python -m hardsplit study evaluate "${vars.study}"
-        --pipeline "${vars.pipeline}"
-        --config "${vars.config}" --transformer "${vars.transformer}"
-        --jobs ${vars.jobs} --gpu "${vars.gpu}" --scheduler "${vars.scheduler}"
+      - "python -m hardsplit project evaluate"
     no_skip: true
 
   - name: "report"
     help: "Print the tables, and write them and report.html into metrics/"
     script:
-      - >-
-        python -m hardsplit study report "${vars.study}"
-        --pipeline "${vars.pipeline}"
-        --config "${vars.config}" --transformer "${vars.transformer}"
+      - "python -m hardsplit project report"
     no_skip: true
 
   - name: "blog"
     help: "Reproduce the blog's four tables, with its protocol and its model"
     script:
-      - >-
-        python -m hardsplit study all "${vars.blog_study}"
-        --pipeline "${vars.pipeline}"
-        --config "${vars.config}" --transformer "${vars.transformer}"
-        --jobs ${vars.jobs} --gpu "${vars.gpu}" --scheduler "${vars.scheduler}"
+      - "python -m hardsplit project all --study-var blog_study"
     no_skip: true
 
   - name: "plan"
     help: "List the cached and pending trials"
     script:
-      - >-
-        python -m hardsplit study train "${vars.study}" --dry-run
-        --pipeline "${vars.pipeline}"
-        --config "${vars.config}" --transformer "${vars.transformer}"
+      - "python -m hardsplit project train --dry-run"
     no_skip: true
 
   - name: "clean"

@@ -22,7 +22,7 @@ from hardsplit.formats import read_corpus
 from hardsplit.registry import splitter
 from hardsplit.splitters import make_splits, split_spec
 
-VARIANTS = [("divergence", {"balance": False}), ("random", {"near_duplicates": True})]
+VARIANTS = [("divergence", {"balance": False}), ("random", {"auto_groups": False})]
 LETTERS = str.maketrans("0123456789", "abcdefghij")
 
 

@@ -7,16 +7,15 @@ yardstick that does not change with hardsplit, and the config.
 """
 
 import argparse
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import spacy
 from pycrfsuite import ItemSequence, Tagger, Trainer
 from scipy.stats import wasserstein_distance
 from sklearn.decomposition import TruncatedSVD
@@ -24,15 +23,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 from spacy.lang.lex_attrs import word_shape
 
+import hardsplit
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.tags import decode_tags, encode_tags
 from hardsplit.formats import read_corpus
-from hardsplit.planning.trials.model_config import ModelChoice, load_configs
-from hardsplit.planning.trials.trial import Evaluation, Trial
-from hardsplit.planning.workspace import DocumentSet
-from hardsplit.running.jobs import group_jobs
-from hardsplit.running.runner import Execution, run_jobs
-from hardsplit.running.trial_store import TrialStore
+from hardsplit.formats.spacy_docs.encoding import to_docs
 from hardsplit.scoring.counts import count_matches
 from hardsplit.splitters import make_splits, split_spec
 from hardsplit.splitters.balance import share_matrix
@@ -121,22 +116,20 @@ def plain_scores(corpus: Corpus, tests: list[Any]) -> Iterator[float]:
 
 
 def scores(corpus: Corpus, tests: list[Any], config: str) -> Iterator[float]:
-    (model,) = load_configs(ModelChoice([config]), corpus.lang)
-    with TemporaryDirectory() as folder:
-        evaluations = []
-        for test in tests:
-            rest = np.setdiff1d(np.arange(len(corpus)), test)
-            train, dev, held = (
-                DocumentSet(corpus.select(part), part, Path(folder, "set"))
-                for part in (rest, rest[:20], test)  # these configs do not pick a checkpoint
-            )
-            evaluations.append(
-                Evaluation(Trial(config, model, train, dev, held, 0), held, train, 0)
-            )
-        store = TrialStore(Path(folder))
-        for failure in run_jobs(group_jobs(evaluations), store, Execution()):
-            sys.exit(failure.log.read_text())
-        yield from (stored[1].total().f for stored in map(store.load, evaluations) if stored)
+    docs = list(to_docs(corpus.documents, spacy.blank(corpus.lang).vocab))
+    for test in tests:
+        rest = [docs[index] for index in np.setdiff1d(np.arange(len(corpus)), test)]
+        results = hardsplit.audit(
+            train=rest,
+            dev=rest[:20],  # these configs do not pick a checkpoint
+            test=[docs[index] for index in test],
+            config=config,
+            splits=["standard"],
+            perturbations=[],
+            repeats=1,
+            controls=False,
+        )
+        yield results.rows[0]["f"]
 
 
 def main() -> None:
@@ -151,7 +144,7 @@ def main() -> None:
     if not arguments.no_peers:
         choosers |= {f"splytters {name}": partial(peer, corpus, name) for name in PEERS}
     tests, seconds = zip(*map(timed, choosers.values()), strict=True)
-    mentions, shares = corpus.mention_counts.matrix, share_matrix(corpus)
+    mentions, shares = corpus.exact_mention_counts.matrix, share_matrix(corpus)
     print(f"| split | seen | tokens | each label | plain CRF F | {arguments.config} F | seconds |")
     print("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
     results = zip(

@@ -23,8 +23,8 @@ from spacy.training import Corpus
 from spacy.util import load_config
 
 from hardsplit.formats import read_corpus, write_corpus
-from hardsplit.running.model.backend import blis_kernel, numpy_kernel
-from hardsplit.running.model.training import load_pipeline
+from hardsplit.learners.backend import blis_kernel, numpy_kernel
+from hardsplit.learners.spacy_model import load_pipeline
 
 CONFIGS = Path(__file__).parents[1] / "configs"
 
@@ -36,7 +36,7 @@ WAYS = {
         "t.set_current_ops(t.NumpyOps(use_blis=False)); train(sys.argv[1], sys.argv[2])"
     ),
     "runner": (
-        "import pathlib, spacy; from hardsplit.running.model.training import train_pipeline\n"
+        "import pathlib, spacy; from hardsplit.learners.spacy_training import train_pipeline\n"
         "config = spacy.util.load_config(sys.argv[1])\n"
         "train_pipeline(config, pathlib.Path(sys.argv[2]), log=sys.stdout)"
     ),

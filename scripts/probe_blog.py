@@ -16,10 +16,10 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 import hardsplit
+from hardsplit.engine.study_file import read_study_file
+from hardsplit.learners.spacy_model import load_pipeline
 from hardsplit.perturbations.switching.person_pools import country_pool
-from hardsplit.planning.studies.file import read_study_file
-from hardsplit.reporting.output.formats import csv_text
-from hardsplit.running.model.training import load_pipeline
+from hardsplit.report.markup import csv_text
 
 PARTIAL_DATASET = "wikineural-en-val-test"
 DATASETS = ("conll2003", "wnut17", PARTIAL_DATASET)
@@ -115,7 +115,7 @@ def _train(docs: list[Doc], in_test: Any) -> dict[str, Any]:
         config="vectors",
         splits=["standard"],
         perturbations=[],
-        options={"dev_tail": 0.2},
+        options={"dev_tail": 0.2, "auto_groups": False},
         repeats=1,
         controls=False,
     ).rows

@@ -8,17 +8,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hardsplit.reporting.output.comparison_tables import external_tables, origin_tables
-from hardsplit.reporting.output.formats import markdown_table
-from hardsplit.reporting.output.gap_tables import gap_tables
-from hardsplit.reporting.output.score_tables import (
-    RATES,
+from hardsplit.engine.results import Rates, StudyResults
+from hardsplit.report.comparison_tables import external_tables, origin_tables
+from hardsplit.report.markup import markdown_table
+from hardsplit.report.score_tables import (
     beside_published,
     drop_tables,
+    gap_tables,
     published_tables,
 )
-from hardsplit.reporting.output.table import Table
-from hardsplit.reporting.results import Results
+from hardsplit.report.table import Table
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "metrics" / "reference"
@@ -35,22 +34,22 @@ KINDS = {
 
 def probe_table(folder: Path) -> Table:
     """What scripts/probe_blog.py found."""
-    rows = Results.load(folder).rows
-    published = {row["condition"]: row["published"] for row in rows}
+    rows = StudyResults.read(folder).rows
+    published = {row.condition: row.published for row in rows}
     body = [
         [
             *(probe[key] for key in ("condition", "probe", "config")),
-            *beside_published(published[probe["condition"]], {r: float(probe[r]) for r in RATES}),
+            *beside_published(published[probe["condition"]], Rates.model_validate(probe)),
         ]
         for probe in csv.DictReader((folder / "probes.csv").read_text("utf-8").splitlines())
     ]
     header = ["Condition", "Probe", "Config", "Published P / R / F", "Probe P / R / F"]
-    return Table(f"Probes: {rows[0]['dataset']}", header, body, text_columns=3)
+    return Table(f"Probes: {rows[0].dataset}", header, body, text_columns=3)
 
 
 def readings_table(studies: list[str]) -> Table:
     """The reading of each of the blog's conditions, in each study."""
-    found = [next(gap_tables(Results.load(REFERENCE / name).rows)) for name in studies]
+    found = [next(gap_tables(StudyResults.read(REFERENCE / name).rows)) for name in studies]
     readings = [{row[0]: row[-1] for row in table.rows} for table in found]
     body = [[name, *(each[name] for each in readings)] for name in BLOG_CONDITIONS]
     header = ["Condition", *(name.removeprefix("controlled-") for name in studies)]
@@ -63,7 +62,9 @@ def tables(kind: str, studies: list[str]) -> Iterator[Table]:
     elif kind == "probes":
         yield from (probe_table(REFERENCE / name) for name in studies)
     else:
-        yield from KINDS[kind]([r for name in studies for r in Results.load(REFERENCE / name).rows])
+        yield from KINDS[kind](
+            [r for name in studies for r in StudyResults.read(REFERENCE / name).rows]
+        )
 
 
 def updated(text: str) -> str:

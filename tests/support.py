@@ -7,6 +7,8 @@ import sys
 from functools import cache
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import strategies as st
@@ -17,6 +19,7 @@ from hardsplit.formats import read_corpus, read_input
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "assets" / "demo" / "demo.conllu"
+QUICK = "--splits", "standard", "--perturbations", "none", "--repeats", 1, "--no-controls"
 PARTS = {
     "wnut17": ("wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated"),
     "conll2003": ("conll2003-train.iob", "conll2003-valid.iob", "conll2003-test.iob"),
@@ -52,6 +55,72 @@ def marked(*sentences, **details):
                 mentions.append(Mention(start, len(words) + 1, label))
             words.append(word)
     return Document(tuple(words), tuple(mentions), tuple(starts), **details)
+
+
+def invented_word(random):
+    return "".join(
+        random.choice("bdgklmnprstvz") + random.choice("aeiou") for _ in range(4)
+    ).title()
+
+
+def articles(count, field="article", shared=0.0):
+    """Eight sentences an article. Each has its own two names, but for a `shared` share of them."""
+    random, documents = Random(1), []
+    for number in range(count):
+        names = ["Tavi" if random.random() < shared else invented_word(random) for _ in range(2)]
+        for _ in range(8):
+            words = " ".join(invented_word(random).lower() for _ in range(random.randint(2, 12)))
+            text = f"the [{names[0]}|PER] {words} [{names[1]}|PER]"
+            documents.append(marked(text, meta={field: number}))
+    return Corpus(documents)
+
+
+def sentences(document):
+    return [
+        Document(
+            document.words[start:end],
+            tuple(
+                Mention(a - start, b - start, x)
+                for a, b, x in document.mentions
+                if start <= a < end
+            ),
+        )
+        for start, end in document.sentences()
+    ]
+
+
+def audit_in_memory(data, splits, perturbations=(), repeats=3, **options):
+    """An audit's rows, with a model that remembers names in place of a trained one."""
+    from hardsplit.engine.analysis import analyse
+    from hardsplit.engine.run import Predictions
+    from hardsplit.engine.study import Dataset, Study, choose_conditions
+    from hardsplit.learners.protocols import Needs
+    from hardsplit.pipeline import announced_plan
+    from hardsplit.scoring.counts import Scored, count_matches
+
+    def score(evaluation):
+        train, test = evaluation.trial.partition.train.corpus, evaluation.test.corpus
+        known = dict(sorted(train.seen_mentions))
+        found = [
+            [m._replace(label=known[d.surface(m)]) for m in d.mentions if d.surface(m) in known]
+            + [Mention(i, i + 1, "ORG") for i, word in enumerate(d.words) if word == "council"]
+            for d in test
+        ]
+        return Scored(found, count_matches(test, found))
+
+    dataset = data if isinstance(data, Dataset) else Dataset("corpus", data)
+    learner = SimpleNamespace(name="memory", fingerprint="memory", needs=Needs(), notes=())
+    with TemporaryDirectory() as workspace:
+        study = Study(
+            datasets=[dataset],
+            conditions=choose_conditions(dataset.corpus, splits, perturbations, options),
+            learners={"en": [learner]},
+            workspace=Path(workspace),
+            repeats=repeats,
+        )
+        plan = announced_plan(study, None)
+    scored = {each.key: score(each) for cell in plan.cells for each in cell.all_evaluations()}
+    return {row.condition: row.to_json() for row in analyse(plan, Predictions(scored)).rows}
 
 
 def surfaces(corpus):
@@ -119,3 +188,8 @@ def run(*arguments, code=0, **options):
 def rows_in(folder):
     rows = json.loads((folder / "results.json").read_text())["rows"]
     return {row["condition"]: row for row in rows}
+
+
+def pending(cli, *arguments):
+    """How many trials an audit would train."""
+    return int(cli("audit", *arguments, "--dry-run").out.split()[-2])

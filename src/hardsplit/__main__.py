@@ -1,3 +1,5 @@
+"""`python -m hardsplit`."""
+
 from hardsplit.cli import main
 
 if __name__ == "__main__":

@@ -27,9 +27,11 @@ class Method:
     options: Mapping[str, Any]
 
     def takes(self, parameter: str) -> bool:
+        """Whether the function has this parameter."""
         return parameter in _parameters(self.function)
 
     def default(self, parameter: str, fallback: Any) -> Any:
+        """A parameter's default, or `fallback` if it has none."""
         found = _parameters(self.function)[parameter].default
         return fallback if found is inspect.Parameter.empty else found
 
@@ -48,7 +50,10 @@ class Registry:
         self._functions = catalogue.create("hardsplit", group, entry_points=True)
 
     def __call__(self, name: str) -> Callable[[Function], Function]:
-        """Decorate a function to register it."""
+        """Decorate a function to register it.
+
+        :param name: A short name such as "questions", which becomes `hardsplit.questions.v1`.
+        """
         register: Callable[[Function], Function]
         register = self._functions.register(name if "." in name else f"hardsplit.{name}.v1")
         return register
@@ -59,9 +64,11 @@ class Registry:
         return {_short_name(name): name for name in registered}
 
     def short_name(self, name: str) -> str:
+        """Such as `length` for `hardsplit.length.v1`."""
         return _short_name(self._resolve(name))
 
     def option_names(self, name: str) -> list[str]:
+        """The options that a user can give this method."""
         return list(self._options(self._functions.get(self._resolve(name))))
 
     def configure(

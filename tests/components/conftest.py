@@ -11,7 +11,7 @@ from spacy.cli.init_config import init_config
 from spacy.tokens import Doc, DocBin
 from spacy.util import load_config
 
-from hardsplit.running.model.training import train_pipeline
+from hardsplit.learners.spacy_training import train_pipeline
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 PEOPLE = ["Ada Okafor", "Bo", "Carla de Souza", "Dmitri", "Eun Park"]

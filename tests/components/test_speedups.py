@@ -3,18 +3,21 @@
 import numpy as np
 import pytest
 import spacy
+from spacy.cli.train import train as spacy_train
 from spacy.ml import parser_model
 from spacy.tokens import Doc
 from spacy.training import Corpus, Example
 from spacy.training.initialize import init_nlp
 from thinc.api import SGD, Adam, NumpyOps, RAdam, fix_random_seed, warmup_linear
 
-from hardsplit.running.model.backend import backend, prefers_numpy
-from hardsplit.running.model.speedups import parser as speedups_parser
-from hardsplit.running.model.speedups import pipeline as speedups
-from hardsplit.running.model.speedups.adam import BlockAdam, faster_optimizer
-from hardsplit.running.model.speedups.examples import SameTokens, copy_examples
-from hardsplit.running.model.speedups.layers import dropout_mask
+from hardsplit.learners.backend import backend, prefers_numpy
+from hardsplit.learners.spacy_config import ConfigChoice, spacy_learners
+from hardsplit.learners.speedups import TESTED_VERSIONS, untested_versions
+from hardsplit.learners.speedups import parser as speedups_parser
+from hardsplit.learners.speedups import pipeline as speedups
+from hardsplit.learners.speedups.adam import BlockAdam, faster_optimizer
+from hardsplit.learners.speedups.examples import SameTokens, copy_examples
+from hardsplit.learners.speedups.layers import dropout_mask
 
 
 def gradients(nlp, data):
@@ -124,3 +127,30 @@ def test_other_tokens_are_still_aligned():
 )
 def test_blis_is_left_only_for_a_better_kernel(blis, numpy, expected):
     assert prefers_numpy(blis, numpy) is expected
+
+
+def test_the_installed_versions_are_tested_ones():
+    assert untested_versions() == []
+
+
+def test_other_versions_switch_the_speedups_off(monkeypatch, tmp_path):
+    def learner(**choice):
+        return spacy_learners(ConfigChoice(**choice), "en", tmp_path)[0]
+
+    usual, plain = learner(), learner(speedups=False)
+    monkeypatch.setitem(TESTED_VERSIONS, "thinc", ("1.0",))
+    assert [each.speedups for each in (usual, plain, learner())] == [True, False, False]
+    assert learner().fingerprint == plain.fingerprint != usual.fingerprint
+    assert "not tested on thinc" in learner().notes[0]
+
+
+def test_without_speedups_a_training_is_spacys_own(toy_train, toy_config, tmp_path):
+    steps = {"vars.steps": 8}
+    model, _ = toy_train("cnn", steps, speedups=False)
+    toy_config("cnn", steps).to_disk(tmp_path / "config.cfg", interpolate=False)
+    spacy_train(tmp_path / "config.cfg", tmp_path)
+    ours, theirs = (
+        spacy.load(path).get_pipe("ner").model.get_ref("upper").get_param("W")
+        for path in (model, tmp_path / "model-last")
+    )
+    np.testing.assert_array_equal(ours, theirs)

@@ -9,7 +9,7 @@ from spacy.training import Corpus
 from spacy.util import registry
 from thinc.api import get_current_ops
 
-from hardsplit.running.model.training import load_pipeline
+from hardsplit.learners.spacy_model import load_pipeline
 
 
 def dev_f(model):

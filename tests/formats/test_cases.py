@@ -7,7 +7,7 @@ import pytest
 from support import data_file, surfaces
 
 from hardsplit import HardsplitError, ReadOptions
-from hardsplit.diagnostics.description import describe
+from hardsplit.diagnostics.inspection import describe
 from hardsplit.formats import read_corpus
 
 CASES = Path(__file__).parent / "cases"

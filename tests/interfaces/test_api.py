@@ -1,3 +1,4 @@
+import inspect
 import json
 import sys
 
@@ -64,3 +65,16 @@ def test_spacys_reader_gives_a_named_split(docs):
     examples = list(registry.resolve(config)["corpus"](spacy.blank("en")))
     assert [e.reference.text for e in examples] == [doc.text for doc in docs if len(doc) >= 150]
     assert not any(example.predicted.ents for example in examples)
+
+
+@pytest.mark.parametrize("name", hardsplit.__all__)
+def test_every_public_name_documents_its_parameters(name):
+    public = getattr(hardsplit, name)
+    members = [getattr(public, key) for key in vars(public) if not key.startswith("_")]
+    is_registry = name in ("splitter", "perturbation")
+    methods = filter(callable, members) if inspect.isclass(public) else ()
+    for each in [public.__call__] if is_registry else [public, *methods]:
+        assert inspect.getdoc(each)
+        if each is not hardsplit.PerturbedDocs:  # a list, which only `perturb` makes
+            for parameter in inspect.signature(each).parameters.keys() - {"self"}:
+                assert f":param {parameter}:" in inspect.getdoc(each), each

@@ -10,7 +10,7 @@ import pytest
 import srsly
 from support import ROOT, data_file
 
-from hardsplit.planning.studies.file import read_study_file
+from hardsplit.engine.study_file import read_study_file
 
 CONTENT = b"Tavi B-PER\n"
 MD5 = hashlib.md5(CONTENT).hexdigest()

@@ -20,14 +20,21 @@ def study(text):
 
 @pytest.mark.usefixtures("project")
 def test_run_all_with_a_users_config():
-    shutil.copy("configs/lookup.cfg", "configs/my model.cfg")
-    command = "spacy", "project", "run", "all", ".", "--vars.config", "configs/my model.cfg"
+    config = shutil.copy("configs/lookup.cfg", """configs/my "$5" model's, \\b.cfg""")
+    command = "spacy", "project", "run", "all", ".", "--vars.config", config
     done = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     rows = rows_in(Path("metrics/demo"))
     assert {"standard", "wasserstein", "length", "morph", "entity-switch"} <= rows.keys()
+    assert rows["standard"]["config"] == Path(config).stem
     assert f"↓{100 * rows['entity-switch']['f']:.1f}" in done.stdout
     assert Path("corpus/demo/train.spacy").is_file()
+
+
+@pytest.mark.usefixtures("project")
+def test_a_misspelt_var_is_refused(cli, monkeypatch):
+    monkeypatch.setenv("WEASEL_CONFIG_OVERRIDES", "--vars.confg=crf")
+    assert "Did you mean 'config'" in cli("project", "fetch", code=2).err
 
 
 @pytest.mark.usefixtures("project")

@@ -9,9 +9,10 @@ from support import data_file, marked, real_corpus
 from hardsplit import Corpus, Document, HardsplitError
 from hardsplit.core.tags import decode_tags
 from hardsplit.diagnostics.errors import confusion
+from hardsplit.diagnostics.inspection import inspect_corpus
 from hardsplit.diagnostics.novelty import NOVELTY_KINDS, explain_fall, recall_by_kind
+from hardsplit.diagnostics.scorecard import score_corpus
 from hardsplit.formats import read_corpus
-from hardsplit.workflows.inspecting import inspect_corpus, score_corpus
 
 TAGS = st.sampled_from(["O", "O", "B-X", "I-X", "B-Y", "I-Y"])
 
@@ -51,6 +52,7 @@ def test_scores_equal_seqevals(sentences):
     expected = [metric(gold, predicted) for metric in (precision_score, recall_score, f1_score)]
     assert [found["precision"], found["recall"], found["f"]] == pytest.approx(expected)
     assert found["partial_f"] >= found["f"]
+    assert 0 <= found["f_low"] <= found["f"] <= found["f_high"] <= 1
     assert sum(found["errors"].values()) - found["errors"]["spurious"] == found["fn"]
 
 
@@ -94,16 +96,14 @@ def test_the_parts_of_a_fall_add_up_to_it(control, condition):
         ) / len(runs)
 
     fall = explain_fall(recall_by_kind(control), recall_by_kind(condition))
-    assert fall["more_unseen"] + fall["same_kind"] == pytest.approx(
-        recall(control) - recall(condition)
-    )
+    assert fall.more_unseen + fall.same_kind == pytest.approx(recall(control) - recall(condition))
 
 
 def test_a_pure_change_of_mix_is_put_down_to_it():
     before = Counter({("seen", True): 80, ("new", True): 10, ("new", False): 10})
     after = Counter({("seen", True): 20, ("new", True): 40, ("new", False): 40})
     fall = explain_fall(recall_by_kind([before]), recall_by_kind([after]))
-    assert fall == pytest.approx({"total": 0.3, "more_unseen": 0.3, "same_kind": 0})
+    assert vars(fall) == pytest.approx({"total": 0.3, "more_unseen": 0.3, "same_kind": 0})
 
 
 def test_other_tokens_and_documents_are_aligned_by_their_characters():

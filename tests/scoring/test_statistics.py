@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from hardsplit.statistics.difference import Sample, difference
+from hardsplit.statistics.intervals import Sample, difference, f_interval, pool_spread
 from hardsplit.statistics.verdicts import count_wins, holm, verdict
 
 DOCUMENTS = 1400
@@ -59,14 +59,14 @@ def test_runs_that_differ_far_more_than_documents_give_welchs_interval():
 
 
 @pytest.mark.parametrize("is_fixed", [True, False])
-@pytest.mark.parametrize(("loss", "fewest", "most"), [(0, 0, 14), (0.05, 160, 200)])
+@pytest.mark.parametrize(("loss", "fewest", "most"), [(0, 0, 12), (0.05, 180, 200)])
 def test_calibration_over_200_audits(is_fixed, loss, fewest, most):
     rng, flagged = np.random.default_rng(1), 0
     for _ in range(200):
         corpus, fixed = population(rng), drawn(rng)
         control = [run_on(drawn(rng), corpus, rng) for _ in range(3)]
         split = [run_on(fixed if is_fixed else drawn(rng), corpus, rng, loss) for _ in range(3)]
-        found = difference(control, split, paired=False)
+        found = difference(control, split, paired=False, pooled=pool_spread([control, split]))
         flagged += verdict(found.estimate, found.p_value) != "unclear"
     assert fewest <= flagged <= most
 
@@ -79,6 +79,36 @@ def test_testing_the_same_documents_again_is_no_new_evidence():
     assert thrice.high - thrice.low == pytest.approx(once.high - once.low)
 
 
+def test_a_large_drop_is_clear_though_its_three_test_sets_differ():
+    rng = np.random.default_rng(4)
+    corpus = population(rng)
+    controls = [[run_on(drawn(rng), corpus, rng) for _ in range(3)] for _ in range(4)]
+    hard = [run_on(drawn(rng), corpus, rng, loss) for loss in (0.08, 0.117, 0.154)]
+    alone = difference(controls[0], hard, paired=False)
+    pooled = difference(controls[0], hard, paired=False, pooled=pool_spread(controls))
+    assert pooled.p_value * 13 < 0.05 < alone.p_value * 13
+
+
+def test_clustered_documents_give_few_false_alarms_only_with_their_groups():
+    rng, alarms = np.random.default_rng(5), np.zeros(2)
+    for _ in range(200):
+        articles = np.arange(DOCUMENTS) // 10
+        corpus = np.full(DOCUMENTS, 2), rng.beta(2, 1, 140)[articles]
+        first, second = (run_on(np.arange(700) + start, corpus, rng, 0, 0) for start in (0, 700))
+        for side, groups in enumerate([np.arange(DOCUMENTS), articles]):
+            runs = ([Sample(groups[run.groups], run.counts)] for run in (first, second))
+            alarms[side] += difference(*runs, paired=False).p_value < 0.05
+    assert alarms[0] > 30
+    assert alarms[1] <= 12
+
+
+@pytest.mark.parametrize("found", [0, 7, 150, 200])
+def test_with_one_mention_a_document_the_interval_of_f_is_wilsons(found):
+    counts = np.array([[1, 0, 0]] * found + [[0, 1, 1]] * (200 - found))
+    reference = stats.binomtest(found, 200).proportion_ci(method="wilson")
+    assert f_interval([Sample(np.arange(200), counts)]) == pytest.approx(reference, abs=0.008)
+
+
 def test_identical_systems_never_differ_and_a_better_one_wins():
     rng = np.random.default_rng(3)
     corpus = population(rng)
@@ -86,7 +116,7 @@ def test_identical_systems_never_differ_and_a_better_one_wins():
     found = difference(runs, runs, paired=True)
     assert (found.estimate, found.low, found.high, found.p_value) == (0, 0, 0, 1)
     assert count_wins(runs, runs) == (0, 0)
-    assert count_wins([run_on(run.documents, corpus, rng, 0.1) for run in runs], runs) == (0, 20)
+    assert count_wins([run_on(run.groups, corpus, rng, 0.1) for run in runs], runs) == (0, 20)
 
 
 def test_one_mention_proves_nothing():

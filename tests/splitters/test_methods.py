@@ -7,12 +7,13 @@ import pytest
 from scipy.stats import wasserstein_distance
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.neighbors import NearestNeighbors
-from support import demo, marked, random_corpus, real_corpus
+from support import ROOT, demo, marked, random_corpus, real_corpus
 
-from hardsplit import Corpus, HardsplitError
+from hardsplit import Corpus, HardsplitError, Results
+from hardsplit.core.hashing import digest
+from hardsplit.engine.study_file import read_study_file
 from hardsplit.formats.language import likelier_language
-from hardsplit.planning.sets.splitting import split_corpus
-from hardsplit.splitters import split_spec
+from hardsplit.splitters import split_corpus, split_spec
 from hardsplit.splitters.methods.wasserstein import distances, term_counts
 
 
@@ -43,6 +44,19 @@ def seen_share(corpus, test):
 def test_length_gives_the_blogs_thresholds(name, threshold, count):
     details, *_, test = parts(real_corpus(name), "length")
     assert (details["threshold"], len(test)) == (threshold, count)
+
+
+@pytest.mark.parametrize("name", ["wnut17", "conll2003"])
+def test_the_blogs_protocol_gives_the_test_sets_that_it_was_recorded_on(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    sections, corpus = read_study_file(f"blog-{name}").splits, real_corpus(name)
+    recorded = {
+        row["condition"]: row for row in Results.load(f"metrics/reference/blog-{name}").rows
+    }
+    for method in ("standard", "wasserstein", "length"):
+        details, _, _, test = parts(corpus, method, **sections[method])
+        assert digest(test.document_digests)[:16] == recorded[method]["runs"][0]["test"]
+        assert details["tokens"] == recorded[method]["details"]["tokens"]
 
 
 def test_length_variants():
@@ -96,7 +110,7 @@ def test_bootstrap_repeats_documents_in_train_only():
 
 def test_rare_words_takes_the_documents_that_have_them():
     corpus = Corpus([marked("a b")] * 8 + [marked("a odd"), marked("b rare")])
-    assert splits(corpus, "rare-words")[0].indices["test"].tolist() == [8, 9]
+    assert splits(corpus, "rare-words", auto_groups=False)[0].indices["test"].tolist() == [8, 9]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +171,7 @@ def test_date_puts_dev_between_train_and_test():
 
 
 def dated(dates):
-    return Corpus([marked("a", meta={"date": date}) for date in dates])
+    return Corpus([marked(f"w{n}", meta={"date": date}) for n, date in enumerate(dates)])
 
 
 @pytest.mark.parametrize(
@@ -190,12 +204,13 @@ def test_an_ambiguous_day_and_month_needs_an_option():
 
 @pytest.mark.parametrize(("count", "expected"), [(1250, [500, 250, 250]), (5000, [2500, 750, 750])])
 def test_tune_has_van_der_goots_sizes(count, expected):
-    (split,) = splits(Corpus([marked("a")] * count), "random", tune=True)
+    (split,) = splits(Corpus([marked(f"w{n}") for n in range(count)]), "random", tune=True)
     assert [len(split.indices[part]) for part in ("train", "tune", "dev")] == expected
 
 
 def test_dev_tail_pools_train_and_dev_as_the_blog_did():
-    corpus = Corpus([marked("a")] * 12, standard={"train": range(9), "dev": [9], "test": [10, 11]})
+    parts = {"train": range(9), "dev": [9], "test": [10, 11]}
+    corpus = Corpus([marked(f"w{n}") for n in range(12)], standard=parts)
     assert splits(corpus, "standard", dev_tail=0.2)[0].indices["dev"].tolist() == [8, 9]
 
 
@@ -204,8 +219,7 @@ def test_entity_disjoint_is_balanced_and_reports_its_leakage(corpus, most_seen):
     (split,) = splits(real_corpus(corpus), "entity-disjoint")
     assert all(0.18 <= share <= 0.22 for share in shares(split))
     seen = seen_share(real_corpus(corpus), split.indices["test"])
-    assert split.details["seen_share"] == pytest.approx(seen)
-    assert seen <= most_seen
+    assert split.details["seen_share"] <= seen <= most_seen
 
 
 @pytest.mark.parametrize("name", ["entity-disjoint", "divergence"])
@@ -224,12 +238,15 @@ def test_divergence_finds_a_planted_kind_of_text(options):
     assert splits(Corpus(usual + planted), "divergence", **options)[0].indices["test"].min() >= 80
 
 
-SAME = Corpus([marked("a b", meta={"source": "x"}, attributes={"MORPH": ("A=B", "")})] * 20)
+SAME = Corpus(
+    [marked(f"a w{n}", meta={"source": "x"}, attributes={"MORPH": ("A=B", "")}) for n in range(20)]
+)
 
 
 @pytest.mark.parametrize(
     ("corpus", "name", "options", "message"),
     [
+        (Corpus([marked("a b")] * 20), "random", {}, "only 1 group"),
         (SAME, "group", {}, "one group by source"),
         (SAME, "random", {"by": "source"}, "only 1 group"),
         (SAME, "random", {"by": "sauce"}, "Did you mean 'source'"),

@@ -3,15 +3,15 @@
 from hardsplit.api.audits import audit, stress
 from hardsplit.api.corpora import convert, inspect, read, score, write
 from hardsplit.api.cross_validation import CrossValidator
+from hardsplit.api.results import Results
 from hardsplit.api.transforms import PerturbedDocs, SplitDocs, folds, perturb, split
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import HardsplitError
+from hardsplit.engine.study import Execution
 from hardsplit.formats import ReadOptions
 from hardsplit.perturbations import Edit
 from hardsplit.registry import perturbation, splitter
-from hardsplit.reporting.results import Results
-from hardsplit.running.runner import Execution
 from hardsplit.splitters import Selection
 
 __all__ = [

@@ -1,25 +1,25 @@
 """Audit a corpus, or stress a trained model."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from spacy.language import Language
 
+from hardsplit.api.results import Results
+from hardsplit.engine.study import (
+    Dataset,
+    Execution,
+    Options,
+    audit_study,
+    dataset_name,
+    read_external,
+    stress_study,
+)
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
-from hardsplit.planning.studies.study import Dataset, dataset_name, read_external
-from hardsplit.planning.trials.model_config import ModelChoice
-from hardsplit.planning.workspace import Workspace
-from hardsplit.registry import as_names
-from hardsplit.reporting.results import Results, check_output_folder
-from hardsplit.running.runner import Execution
-from hardsplit.running.stress.trained_models import open_model
-from hardsplit.workflows.auditing import AuditRequest, plan_audit, study_results
-from hardsplit.workflows.stressing import StressRequest, stress_model
-
-logger = logging.getLogger(__name__)
+from hardsplit.learners.finished import open_model
+from hardsplit.learners.spacy_config import ConfigChoice
+from hardsplit.pipeline import run_study
 
 
 def audit(
@@ -31,46 +31,68 @@ def audit(
     config: str | Path | Sequence[str | Path] = "cnn",
     splits: Sequence[str] | None = None,
     perturbations: Sequence[str] | None = None,
-    options: Mapping[str, Any] | None = None,
+    options: Options | None = None,
     repeats: int = 3,
     seed: int = 0,
     controls: bool = True,
     external: Sequence[Source] = (),
     label_map: Mapping[str, str] | None = None,
-    overrides: Mapping[str, Any] | None = None,
+    overrides: Mapping[str, object] | None = None,
     code: Sequence[str | Path] = (),
+    speedups: bool = True,
     reading: ReadOptions | None = None,
     execution: Execution | None = None,
     output: str | Path | None = None,
 ) -> Results:
-    """Do what `hardsplit audit` does. Without `output`, no trial or file is kept."""
-    dataset = Dataset(
-        dataset_name(train or data),
-        read_input(data, train, dev, test, reading),
-        read_external(external, reading or ReadOptions()),
-        label_map or {},
+    """Train on harder splits and measure how far the score falls, as `hardsplit audit` does.
+
+    :param data: Files, folders or `Doc`s to pool.
+    :param train: Instead of `data`, the training set of the corpus's standard split.
+    :param dev: Its dev set, if it has one.
+    :param test: Its test set.
+    :param config: One or several spaCy configs, each a path or a shipped name.
+    :param splits: The splits' names. By default, the usual ones that the corpus supports.
+    :param perturbations: The perturbations' names, with the same default.
+    :param options: Options of splits and perturbations, as `KEY` or `NAME.KEY`.
+    :param repeats: Trainings for each split.
+    :param seed: The same seed gives the same result.
+    :param controls: Whether to train random splits of the same size. Verdicts need them.
+    :param external: Labelled samples from elsewhere, to score every split's models on.
+    :param label_map: From those samples' labels to the corpus's. "O" drops a label.
+    :param overrides: Config values to replace, such as `{"training.dropout": 0.2}`.
+    :param code: Python files that register functions, splitters or perturbations.
+    :param speedups: Whether to use hardsplit's faster versions of spaCy's and thinc's code.
+    :param reading: How to read the files.
+    :param execution: Where the trials run.
+    :param output: A folder for the results and the trials. Without it, nothing is kept.
+    """
+    corpus = read_input(data, train, dev, test, reading)
+    choice = ConfigChoice(
+        configs=[config] if isinstance(config, str | Path) else config,
+        overrides=overrides,
+        code=[*map(Path, code)],
+        speedups=speedups,
     )
-    request = AuditRequest(
-        splits=as_names(splits),
-        perturbations=as_names(perturbations),
-        options=options or {},
-        repeats=repeats,
-        seed=seed,
-        controls=controls,
-    )
-    configs = [config] if isinstance(config, str | Path) else config
-    choice = ModelChoice(configs, overrides, code=[*map(Path, code)])
+    folder = Path(output) if output else None
     with TemporaryDirectory() as scratch:
-        folder = Path(output or scratch)
-        check_output_folder(folder)
-        run = plan_audit(dataset, request, choice, Workspace(folder))
-        run.run(execution or Execution())
-        results = study_results(run)
-    for failure in run.failures:
-        logger.error("The trial %s failed: %s", failure.trial, failure.cause)
-    if output:
-        results.save(output)
-    return results
+        study = audit_study(
+            Dataset(
+                dataset_name(train or data),
+                corpus,
+                read_external(external, reading),
+                label_map or {},
+            ),
+            choice,
+            splits,
+            perturbations,
+            options or {},
+            workspace=folder or Path(scratch),
+            repeats=repeats,
+            seed=seed,
+            controls=controls,
+            execution=execution or Execution(),
+        )
+        return Results(run_study(study, folder))
 
 
 def stress(
@@ -78,28 +100,39 @@ def stress(
     test: Source,
     *,
     perturbations: Sequence[str] | None = None,
-    options: Mapping[str, Any] | None = None,
+    options: Options | None = None,
     label_map: Mapping[str, str] | None = None,
     train: Source | None = None,
     repeats: int = 1,
     seed: int = 0,
     gpu: int = -1,
+    speedups: bool = True,
     reading: ReadOptions | None = None,
     output: str | Path | None = None,
 ) -> Results:
-    """Do what `hardsplit stress` does, for a loaded pipeline too."""
-    if output:
-        check_output_folder(Path(output))
-    dataset = Dataset(dataset_name(test), read_corpus(test, reading), label_map=label_map or {})
-    request = StressRequest(
-        perturbations=as_names(perturbations),
-        options=options or {},
-        train=None if train is None else read_corpus(train, reading),
-        repeats=repeats,
-        seed=seed,
+    """Score a trained model on perturbed text, as `hardsplit stress` does.
+
+    :param model: A spaCy pipeline, loaded or by name or folder, or a Hugging Face model.
+    :param test: Labelled text that the model has not trained on.
+    :param perturbations: The perturbations' names. By default, all that the text supports.
+    :param options: Their options, as `KEY` or `NAME.KEY`, and `by` to name the text's groups.
+    :param label_map: From the model's labels to the test set's. "O" drops a label on both sides.
+    :param train: The model's training set, to tell seen mentions from new ones.
+    :param repeats: Draws of each perturbation.
+    :param seed: The same seed gives the same result.
+    :param gpu: The GPU to use, or -1 for none.
+    :param speedups: Whether to load a spaCy pipeline with mapped vectors and the faster BLAS.
+    :param reading: How to read the files.
+    :param output: A folder for the results, if they are to be saved.
+    """
+    dataset = Dataset(
+        dataset_name(test),
+        read_corpus(test, reading),
+        label_map=label_map or {},
+        trained_on=None if train is None else read_corpus(train, reading),
     )
-    with open_model(model, gpu=gpu) as trained:
-        results = stress_model(trained, dataset, request, None)
-    if output:
-        results.save(output)
-    return results
+    with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):
+        study = stress_study(
+            dataset, name, opened, perturbations, options or {}, repeats=repeats, seed=seed
+        )
+        return Results(run_study(study, Path(output) if output else None))

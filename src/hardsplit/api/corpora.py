@@ -1,28 +1,42 @@
 """Read, write, describe and score corpora. A source is files, folders or `Doc`s."""
 
 from pathlib import Path
-from typing import Any
 
 from spacy.tokens import Doc
 
+from hardsplit.diagnostics.inspection import Inspection, inspect_corpus
+from hardsplit.diagnostics.scorecard import Scorecard, score_corpus
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_input, write_corpus
 from hardsplit.formats.language import blank_pipeline
 from hardsplit.formats.spacy_docs.encoding import to_docs
-from hardsplit.workflows.inspecting import inspect_corpus, score_corpus
 
 
 def read(source: Source, *, reading: ReadOptions | None = None) -> list[Doc]:
-    """Read files in any of the supported formats. Metadata goes to `user_data`."""
+    """Read files in any of the supported formats. Metadata goes to `user_data`.
+
+    :param source: A file or a folder, or several.
+    :param reading: How to read the files.
+    """
     corpus = read_corpus(source, reading)
     return list(to_docs(corpus.documents, blank_pipeline(corpus.lang).vocab))
 
 
 def write(docs: Source, path: str | Path) -> None:
-    """Write in the format that the extension names."""
+    """Write `Doc`s to a file.
+
+    :param docs: What to write.
+    :param path: The file. Its extension picks the format.
+    """
     convert(docs, path)
 
 
 def convert(source: Source, path: str | Path, *, reading: ReadOptions | None = None) -> None:
+    """Write a corpus in another format.
+
+    :param source: Files, folders or `Doc`s.
+    :param path: The file to write. Its extension picks the format.
+    :param reading: How to read the files.
+    """
     inputs = [Path(source)] if isinstance(source, str | Path) else []
     write_corpus(read_corpus(source, reading), Path(path), inputs=inputs)
 
@@ -34,8 +48,15 @@ def inspect(
     dev: Source | None = None,
     test: Source | None = None,
     reading: ReadOptions | None = None,
-) -> dict[str, Any]:
-    """What `hardsplit inspect --json` prints."""
+) -> Inspection:
+    """Count what a corpus holds and what leaks into test, as `hardsplit inspect --json` does.
+
+    :param data: Files, folders or `Doc`s to pool.
+    :param train: Instead of `data`, the training set of the corpus's standard split.
+    :param dev: Its dev set, if it has one.
+    :param test: Its test set.
+    :param reading: How to read the files.
+    """
     return inspect_corpus(read_input(data, train, dev, test, reading, may_repeat=True))
 
 
@@ -45,7 +66,13 @@ def score(
     *,
     train: Source | None = None,
     reading: ReadOptions | None = None,
-) -> dict[str, Any]:
-    """What `hardsplit score --json` prints."""
+) -> Scorecard:
+    """Score predictions against gold mentions, as `hardsplit score --json` does.
+
+    :param gold: The labelled documents.
+    :param predicted: The same documents in the same order, with a model's mentions.
+    :param train: The model's training set, to tell seen mentions from new ones.
+    :param reading: How to read the files.
+    """
     known = None if train is None else read_corpus(train, reading)
     return score_corpus(read_corpus(gold, reading), read_corpus(predicted, reading), known)

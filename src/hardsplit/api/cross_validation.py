@@ -11,7 +11,7 @@ from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import HardsplitError
 from hardsplit.splitters import split_spec
-from hardsplit.splitters.assembly import test_sets
+from hardsplit.splitters.assembly import train_test_splits
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _NEED_ANNOTATION = ("entity-disjoint", "morph", "lemma", "standard")
@@ -20,10 +20,15 @@ _MOST_CLASSES = 64
 
 
 class CrossValidator:
-    """Splits texts or the rows of a feature matrix into train and test.
+    """Splits texts or the rows of a feature matrix into train and test, as `cv=` in scikit-learn.
 
     Classes in `y` take the place of labels, so they are stratified and balanced. `groups` stay
     whole; for `date`, they are the dates.
+
+    :param method: The name of a splitter that needs no annotations.
+    :param n_repeats: How often to split, each time with another seed.
+    :param seed: The first of those seeds.
+    :param options: The splitter's options, such as `test_size`.
     """
 
     def __init__(self, method: str, *, n_repeats: int = 1, seed: int = 0, **options: Any) -> None:
@@ -37,6 +42,12 @@ class CrossValidator:
         return f"CrossValidator({self.method!r}, n_repeats={self.n_repeats}{options})"
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """How many pairs `split` yields.
+
+        :param X: Texts, or a matrix with a row of features for each.
+        :param y: Classes to stratify by.
+        :param groups: A value for each row. Rows that share one stay together.
+        """
         folds = (
             self.options.get("k", 5) if self._name == "kfold" else self.options.get("repeats", 1)
         )
@@ -45,16 +56,19 @@ class CrossValidator:
         return sum(1 for _ in self.split(X, y, groups))
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Indices, Indices]]:
+        """Yield the indices of train and of test for each fold.
+
+        :param X: Texts, or a matrix with a row of features for each.
+        :param y: Classes to stratify by.
+        :param groups: A value for each row. Rows that share one stay together.
+        """
         field = "date" if self._name == "date" else "group"
         options = {"dev_size": 1e-9, **self.options}
         if groups is not None and self._name != "date":
             options["field" if self._name == "group" else "by"] = field
         corpus, spec = self._corpus(X, y, groups, field), split_spec(self.method, options)
         for seed in range(self.seed, self.seed + self.n_repeats):
-            rng = np.random.default_rng(seed)
-            for test, resample in test_sets(corpus, spec, rng):
-                train = np.setdiff1d(np.arange(len(corpus)), test)
-                yield np.sort(rng.choice(train, len(train))) if resample else train, test
+            yield from train_test_splits(corpus, spec, np.random.default_rng(seed))
 
     def _corpus(self, X: Any, y: Any, groups: Any, field: str) -> Corpus:
         matrix = None

@@ -35,13 +35,17 @@ for _command in (
     audit.clean,
     project.init,
     project.study,
+    project.project,
 ):
     app.command()(with_flag_groups(_command))
 
 
 def main() -> None:
-    logging.getLogger("hardsplit").addHandler(logging.StreamHandler())
-    logging.getLogger("hardsplit").propagate = False
+    """Run the command line. Bad input ends with one message and exit code 2."""
+    logger = logging.getLogger("hardsplit")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="hardsplit")

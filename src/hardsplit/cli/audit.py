@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hardsplit.cli.flag_groups import GateFlags, InputFlags, ModelFlags, ReadFlags, RunFlags
+from hardsplit.cli.flag_groups import InputFlags, ModelFlags, ReadFlags, RunFlags
 from hardsplit.cli.flags import LabelMap, Output, Perturbations, Seed, Settings, pairs
+from hardsplit.cli.gates import GateFlags
 
 _Folder = Annotated[Path, Argument(metavar="DIR")]
 
@@ -39,35 +40,29 @@ def audit(
       hardsplit audit export.jsonl -o out
       hardsplit audit corpus.conll --config crf --splits length --set threshold=40 -o out
     """
-    from hardsplit.cli.outcome import finish, list_trials, run_trials
-    from hardsplit.planning.studies.study import Dataset, dataset_name, read_external
-    from hardsplit.planning.workspace import Workspace
-    from hardsplit.registry import as_names
-    from hardsplit.reporting.results import check_output_folder
-    from hardsplit.workflows.auditing import AuditRequest, plan_audit, study_results
+    from hardsplit.cli.outcome import run_and_finish
+    from hardsplit.engine.study import Dataset, audit_study, dataset_name, read_external
 
-    inputs = [*corpus.paths(), *(external or ())]
-    check_output_folder(output, inputs)
-    request = AuditRequest(
-        splits=as_names(splits),
-        perturbations=as_names(perturbations),
-        options=pairs(settings, "--set"),
-        repeats=repeats,
-        seed=seed,
-        controls=controls,
-    )
     dataset = Dataset(
         dataset_name(corpus.paths()),
         corpus.read(reading),
         read_external(external or (), reading.options()),
         pairs(label_map, "--label-map", commas=True),
     )
-    run = plan_audit(dataset, request, models.choice(), Workspace(output))
-    if running.dry_run:
-        list_trials(run)
-        return
-    run_trials(run, running)
-    finish(study_results(run), output, inputs, gates, failed=bool(run.failures))
+    study = audit_study(
+        dataset,
+        models.choice(),
+        splits,
+        perturbations,
+        pairs(settings, "--set"),
+        workspace=output,
+        repeats=repeats,
+        seed=seed,
+        controls=controls,
+        execution=running.execution(),
+    )
+    inputs = [*corpus.paths(), *(external or ())]
+    run_and_finish(study, output, inputs, gates, dry_run=running.dry_run)
 
 
 def report(*, folder: _Folder, gates: GateFlags) -> None:
@@ -76,9 +71,12 @@ def report(*, folder: _Folder, gates: GateFlags) -> None:
     Example: hardsplit report out --max-drop 0.1
     """
     from hardsplit.cli.outcome import finish
-    from hardsplit.reporting.results import Results
+    from hardsplit.engine.results import StudyResults
+    from hardsplit.report.files import save_report
 
-    finish(Results.load(folder), folder, [], gates)
+    results = StudyResults.read(folder)
+    save_report(results, folder)
+    finish(results, folder, gates)
 
 
 def clean(
@@ -92,10 +90,9 @@ def clean(
     Example: hardsplit clean out --models
     """
     from hardsplit.cli.terminal import say
-    from hardsplit.planning.workspace import Workspace
-    from hardsplit.reporting.results import RESULTS_FILE, Results
-    from hardsplit.running.cleaning import clean
+    from hardsplit.engine.results import RESULTS_FILE, StudyResults
+    from hardsplit.engine.trial_store import TrialStore
 
     stored = [*folder.glob(RESULTS_FILE), *folder.glob(f"metrics/*/{RESULTS_FILE}")]
-    in_use = {key for path in stored for key in Results.load(path.parent).trial_keys()}
-    say(f"Freed {clean(Workspace(folder), in_use, models=models) / 1e6:,.1f} MB.")
+    in_use = {key for path in stored for key in StudyResults.read(path.parent).trial_keys()}
+    say(f"Freed {TrialStore(folder).clean(in_use, models=models) / 1e6:,.1f} MB.")

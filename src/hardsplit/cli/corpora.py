@@ -23,8 +23,8 @@ def score(
     Example: hardsplit score test.conll predicted.conll --train train.conll
     """
     from hardsplit.cli.terminal import show_tables
-    from hardsplit.reporting.output.corpus_tables import score_tables
-    from hardsplit.workflows.inspecting import score_corpus
+    from hardsplit.diagnostics.scorecard import score_corpus
+    from hardsplit.report.corpus_tables import score_tables
 
     known = reading.read(train) if train else None
     found = score_corpus(reading.read(gold), reading.read(predicted), known)
@@ -40,8 +40,8 @@ def inspect(*, corpus: InputFlags, as_json: Json = False, reading: ReadFlags) ->
     Example: hardsplit inspect --train train.conll --test test.conll
     """
     from hardsplit.cli.terminal import show_tables
-    from hardsplit.reporting.output.corpus_tables import inspection_tables
-    from hardsplit.workflows.inspecting import inspect_corpus
+    from hardsplit.diagnostics.inspection import inspect_corpus
+    from hardsplit.report.corpus_tables import inspection_tables
 
     found = inspect_corpus(corpus.read(reading, may_repeat=True))
     if as_json:

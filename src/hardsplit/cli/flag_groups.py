@@ -1,4 +1,4 @@
-"""Groups of options: what to read, how to read it, what to train, where, and what to demand."""
+"""Groups of options: what to read, how to read it, what to train, and where."""
 
 import json
 from contextlib import suppress
@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from hardsplit.cli.flags import Code, pairs
+from hardsplit.cli.flags import Code, Speedups, pairs
 
 if TYPE_CHECKING:
     from hardsplit.core.corpus import Corpus
+    from hardsplit.engine.study import Execution
     from hardsplit.formats import ReadOptions
-    from hardsplit.planning.trials.model_config import ModelChoice
-    from hardsplit.running.runner import Execution, OnProgress
+    from hardsplit.learners.spacy_config import ConfigChoice
 
 _Part = Annotated[list[Path] | None, Option(metavar="FILE", help="A part of the standard split.")]
 
 
 @dataclass
 class ReadFlags:
+    """How to read a corpus."""
+
     lang: Annotated[str, Option(help="A spaCy language code.")] = "en"
     encoding: Annotated[str, Option(help="Of the text files.")] = "utf-8"
     labels: Annotated[str, Option(metavar="A,B|FILE", help="Names of integer tags, from 0.")] = ""
@@ -35,6 +37,7 @@ class ReadFlags:
     ] = False
 
     def options(self) -> "ReadOptions":
+        """These flags as the readers take them."""
         from hardsplit.formats import ReadOptions
         from hardsplit.formats.text import read_lines
 
@@ -45,6 +48,7 @@ class ReadFlags:
         return ReadOptions(**{**asdict(self), "labels": labels})
 
     def read(self, path: Path) -> "Corpus":
+        """Read one file or folder."""
         from hardsplit.formats import read_corpus
 
         return read_corpus(path, self.options())
@@ -52,6 +56,8 @@ class ReadFlags:
 
 @dataclass
 class InputFlags:
+    """A corpus, as files to pool or as its standard split."""
+
     files: Annotated[
         list[Path] | None, Argument(metavar="FILE...", help="Files or folders to pool.")
     ] = None
@@ -60,9 +66,11 @@ class InputFlags:
     test: _Part = None
 
     def paths(self) -> list[Path]:
+        """Every file that was named."""
         return [path for paths in vars(self).values() for path in paths or ()]
 
     def read(self, reading: ReadFlags, *, may_repeat: bool = False) -> "Corpus":
+        """Read the corpus. With `may_repeat`, one file can serve as several parts."""
         from hardsplit.formats import read_input
 
         parts = self.files, self.train, self.dev, self.test
@@ -71,6 +79,8 @@ class InputFlags:
 
 @dataclass
 class ModelFlags:
+    """What to train."""
+
     config: Annotated[
         list[str] | None,
         Option(
@@ -83,24 +93,36 @@ class ModelFlags:
     ] = None
     transformer: Annotated[str, Option(metavar="NAME", help="The transformer config's model.")] = ""
     code: Code = None
+    speedups: Speedups = True
 
     def choice(
-        self, configs: tuple[str, ...] = ("cnn",), code: tuple[Path, ...] = ()
-    ) -> "ModelChoice":
-        from hardsplit.planning.trials.model_config import ModelChoice
+        self,
+        configs: tuple[str, ...] = ("cnn",),
+        code: tuple[Path, ...] = (),
+        *,
+        speedups: bool = True,
+    ) -> "ConfigChoice":
+        """What to train. The arguments are a study file's own settings."""
+        from hardsplit.learners.spacy_config import ConfigChoice
 
         overrides: dict[str, Any] = pairs(self.config_set, "--config-set")
         for key, text in overrides.items():
             with suppress(ValueError):
                 overrides[key] = json.loads(text)
-        given = [name for entry in self.config or () for name in entry.split(",") if name]
-        return ModelChoice(
-            given or configs, overrides, self.transformer, [*code, *(self.code or ())]
+        entries = ([e] if Path(e).is_file() else e.split(",") for e in self.config or ())
+        return ConfigChoice(
+            configs=[name for names in entries for name in names if name] or configs,
+            overrides=overrides,
+            transformer=self.transformer,
+            code=[*code, *(self.code or ())],
+            speedups=self.speedups and speedups,
         )
 
 
 @dataclass
 class RunFlags:
+    """Where to train."""
+
     jobs: Annotated[
         int, Option(min=0, help="Trials at once; 0 for what cores and memory allow.")
     ] = 0
@@ -114,33 +136,10 @@ class RunFlags:
         bool, Option("--dry-run", help="List cached and pending trials, and stop.")
     ] = False
 
-    def execution(self, on_progress: "OnProgress | None" = None) -> "Execution":
+    def execution(self) -> "Execution":
+        """Where the trials run."""
+        from hardsplit.engine.study import Execution
         from hardsplit.registry import coerce
-        from hardsplit.running.runner import Execution
 
         gpus = [gpu for gpu in coerce("--gpu", self.gpu, tuple[int, ...]) if gpu >= 0]
-        return Execution(
-            jobs=self.jobs or None, gpus=gpus, scheduler=self.scheduler, on_progress=on_progress
-        )
-
-
-@dataclass
-class GateFlags:
-    fail_under: Annotated[
-        float | None,
-        Option(min=0, max=1, metavar="F", help="Exit with 3 if any F is lower (0 to 1)."),
-    ] = None
-    max_drop: Annotated[
-        float | None,
-        Option(min=0, max=1, metavar="D", help="Exit with 3 if any drop is larger (0 to 1)."),
-    ] = None
-
-    def breaches(self, rows: list[dict[str, Any]]) -> list[str]:
-        found = []
-        for row in (row for row in rows if row["f"] is not None):
-            name = f"{row['dataset']}, {row['config']}, {row['condition']}"
-            if self.fail_under is not None and row["f"] < self.fail_under:
-                found.append(f"{name}: F is {row['f']:.3f}, under {self.fail_under:g}.")
-            if self.max_drop is not None and row.get("drop", 0) > self.max_drop:
-                found.append(f"{name}: the drop is {row['drop']:.3f}, over {self.max_drop:g}.")
-        return found
+        return Execution(jobs=self.jobs or None, gpus=gpus, scheduler=self.scheduler)

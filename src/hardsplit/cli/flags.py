@@ -15,6 +15,7 @@ Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folde
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 Code = Annotated[list[Path] | None, Option(metavar="FILE", help="Python that registers functions.")]
+Speedups = Annotated[bool, Option(help="Use faster versions of spaCy's and thinc's code.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A method's option.")
 ]

@@ -1,58 +1,67 @@
-"""Run a study's trials, and end a command with its results and exit code."""
+"""Run a plan with a progress bar, and end a command with its results and exit code."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import typer
 
 from hardsplit.cli.exits import GATE_FAILED, TRIALS_MISSING
-from hardsplit.cli.flag_groups import GateFlags, RunFlags
+from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.terminal import progress, say, show_tables
-from hardsplit.reporting.output import formats, score_tables
-from hardsplit.reporting.output.table import Table
-from hardsplit.reporting.results import Results
-from hardsplit.running.studies import StudyRun
+from hardsplit.engine.plan import Plan
+from hardsplit.engine.results import StudyResults
+from hardsplit.engine.run import Predictions, list_jobs, run
+from hardsplit.engine.study import Study
+from hardsplit.pipeline import announced_plan, conclude
+from hardsplit.report import score_tables
+from hardsplit.report.comparison_tables import comparison_tables
+from hardsplit.report.summary import summarise
+from hardsplit.report.table import Table
 
 
-def list_trials(run: StudyRun) -> None:
-    jobs = run.jobs()
-    rows = [[job.trial.title, job.trial.key, job.state(run.store)] for job in jobs]
-    pending = sum(job.needs_training(run.store) for job in jobs)
-    show_tables([Table("Trials", ["Trial", "Folder", "State"], rows, text_columns=3)])
-    say(f"{len(jobs) - pending} cached, {pending} pending.")
-
-
-def run_trials(run: StudyRun, flags: RunFlags, *, evaluate: bool = True) -> None:
-    jobs = run.jobs()
-    pending = sum(job.needs_training(run.store) for job in jobs)
-    say(f"Trials: {len(jobs) - pending} cached, {pending} to train.", error=True)
-    with progress("trials") as update:
-        run.run(flags.execution(update), evaluate=evaluate)
-    for failure in run.failures:
-        say(f"The trial {failure.trial} failed: {failure.cause} See {failure.log}", error=True)
-
-
-def finish(
-    results: Results,
-    folder: Path,
-    inputs: Sequence[Path],
-    gates: GateFlags,
-    *,
-    failed: bool = False,
+def run_and_finish(
+    study: Study, output: Path, inputs: Sequence[Path], gates: GateFlags, *, dry_run: bool = False
 ) -> None:
-    results.save(folder, inputs=inputs)
+    """Take a study from its plan to the command's exit."""
+    plan = announced_plan(study, output, inputs)
+    gates.check_plan(plan)
+    if dry_run:
+        list_trials(plan)
+    else:
+        finish(conclude(plan, run_with_progress(plan), output, inputs), output, gates)
+
+
+def list_trials(plan: Plan) -> None:
+    """Print each trial and whether it is cached."""
+    rows = [[job.trial.title, job.trial.key, job.state()] for job in list_jobs(plan)]
+    pending = sum(state == "pending" for *_, state in rows)
+    show_tables([Table("Trials", ["Trial", "Folder", "State"], rows, text_columns=3)])
+    say(f"{len(rows) - pending} cached, {pending} pending.")
+
+
+def run_with_progress(plan: Plan, *, train: bool = True, evaluate: bool = True) -> Predictions:
+    """`run`, with its progress on standard error."""
+    study = plan.study
+    with progress("test sets" if study.is_stress_test else "trials") as update:
+        shown = replace(study, execution=replace(study.execution, on_progress=update))
+        return run(replace(plan, study=shown), train=train, evaluate=evaluate)
+
+
+def finish(results: StudyResults, folder: Path, gates: GateFlags) -> None:
+    """Print results that are saved in `folder`, and exit as they and the gates demand."""
+    breaches = gates.breaches(results.rows)
     show_tables(score_tables.beside_baseline_tables(results.rows))
-    show_tables(formats.comparing_tables(results))
+    show_tables(comparison_tables(results))
     show_tables(score_tables.drop_tables(results.rows))
     say("")
     say(f"Report: {folder / 'report.html'}")
-    for paragraph in results.summary():
+    for paragraph in summarise(results.rows):
         say("")
         say(paragraph)
-    breaches = gates.breaches(results.rows)
     for breach in breaches:
         say(f"Check failed: {breach}", error=True)
-    if failed or any(row["missing"] for row in results.rows):
+    if any(row.missing for row in results.rows):
         say("Some results are missing, as their trials failed or have not run.", error=True)
         raise typer.Exit(TRIALS_MISSING)
     if breaches:

@@ -1,11 +1,12 @@
-"""The weasel project: `init` writes it, and `study` is what its commands call."""
+"""The weasel project: `init` writes it, `project` is what its commands call, `study` their work."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option, echo
 
-from hardsplit.cli.flag_groups import GateFlags, ModelFlags, RunFlags
+from hardsplit.cli.flag_groups import ModelFlags, RunFlags
+from hardsplit.cli.gates import GateFlags
 
 Step = Literal["fetch", "convert", "split", "perturb", "train", "evaluate", "report", "all"]
 
@@ -15,10 +16,49 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
 
     Example: hardsplit init my-project
     """
-    from hardsplit.workflows.project import write_project
+    from hardsplit.core.template import TEMPLATE, TEMPLATE_PARTS
+    from hardsplit.store.outputs import write_outputs
 
-    write_project(folder)
+    tops = [TEMPLATE / part for part in TEMPLATE_PARTS]
+    sources = [file for top in tops for file in (top, *top.rglob("[!.]*")) if file.is_file()]
+    write_outputs({folder / file.relative_to(TEMPLATE): file.read_bytes() for file in sources})
+    for name in ("corpus", "training", "metrics"):
+        (folder / name).mkdir(exist_ok=True)
     echo(f"Wrote the project to {folder}. Run `spacy project run all` there.")
+
+
+def project(
+    step: Annotated[Step, Argument()],
+    study_var: Annotated[
+        str, Option(metavar="VAR", help="The var that names the study.")
+    ] = "study",
+    dry_run: Annotated[bool, Option("--dry-run", help="List the trials, and stop.")] = False,
+) -> None:
+    """Run `study` with the project's vars. The commands in project.yml call this.
+
+    Example: hardsplit project train
+    """
+    from hardsplit.cli.project_vars import project_vars
+    from hardsplit.registry import coerce
+
+    given = project_vars()
+    study(
+        step=step,
+        name=given.get(study_var, ""),
+        pipeline=given.get("pipeline", ""),
+        models=ModelFlags(
+            config=[given.get("config", "")],
+            transformer=given.get("transformer", ""),
+            speedups=coerce("speedups", given.get("speedups", True), bool),
+        ),
+        running=RunFlags(
+            jobs=coerce("jobs", given.get("jobs", 0), int),
+            gpu=given.get("gpu", "-1"),
+            scheduler=given.get("scheduler", ""),
+            dry_run=dry_run,
+        ),
+        gates=GateFlags(),
+    )
 
 
 def study(
@@ -35,16 +75,14 @@ def study(
     Example: hardsplit study all wnut17 --config crf
     """
     from hardsplit.cli import steps
-    from hardsplit.planning.studies.file import read_study_file
+    from hardsplit.engine.study_file import load_study, read_study_file
+    from hardsplit.registry import import_code
 
     file = read_study_file(name)
     if step in ("fetch", "all"):
         steps.fetch(file)
     if step == "fetch":
         return
-    from hardsplit.planning.studies.loading import load_study
-    from hardsplit.registry import import_code
-
     import_code(models.code or ())
     loaded = load_study(file, pipeline=pipeline or None)
     if step in ("convert", "all"):

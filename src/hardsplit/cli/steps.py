@@ -1,25 +1,24 @@
 """The steps of a study. Each does what it needs of the earlier ones, or finds it cached."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from hardsplit.cli.flag_groups import GateFlags, ModelFlags, RunFlags
+from hardsplit.cli.flag_groups import ModelFlags, RunFlags
+from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.terminal import say, show_tables
 from hardsplit.core.errors import HardsplitError
+from hardsplit.engine.sets import DatasetSets
+from hardsplit.engine.study import Study
+from hardsplit.engine.study_file import StudyFile
+from hardsplit.engine.workspace import corpus_folder
 from hardsplit.formats import write_corpus
-from hardsplit.planning.sets.dataset_plan import DatasetPlan
-from hardsplit.planning.studies.assets import declared_downloads
-from hardsplit.planning.studies.file import StudyFile
-from hardsplit.planning.studies.study import Study
-from hardsplit.planning.workspace import Workspace
-from hardsplit.reporting.output.table import Table
-from hardsplit.reporting.results import check_output_folder
+from hardsplit.report.table import Table
 from hardsplit.store import download
-
-PROJECT = Workspace(Path())
 
 
 def fetch(file: StudyFile) -> None:
-    downloads = declared_downloads(file.inputs())
+    """Download what the study needs of the project's assets."""
+    downloads = download.declared_downloads(Path("project.yml"), file.inputs())
     for each in downloads:
         say(f"{each.path}: {download.fetch(each)}")
     if not downloads:
@@ -27,42 +26,44 @@ def fetch(file: StudyFile) -> None:
 
 
 def convert(file: StudyFile, study: Study) -> None:
+    """Write each dataset's own parts as `.spacy` files."""
     for dataset in study.datasets:
         corpus = dataset.corpus
         for part, indices in (corpus.standard or {"all": range(len(corpus))}).items():
-            path = PROJECT.corpus(dataset.name) / f"{part}.spacy"
+            path = corpus_folder(study.workspace, dataset.name) / f"{part}.spacy"
             write_corpus(corpus.select(indices), path, inputs=file.inputs())
             say(f"{path}: {len(indices):,} documents")
 
 
 def split(study: Study) -> None:
+    """Write the splits and their controls."""
     for dataset in study.datasets:
-        plan = DatasetPlan(dataset, study, PROJECT)
-        for each in plan.all_runs():
-            for documents in each.sets.values():
-                documents.write()
-        parts = ("train", "dev", "test")
-        body = [
-            [name, str(len(runs)), *(f"{len(runs[0].sets[part].corpus):,}" for part in parts)]
-            for name, runs in plan.runs.items()
-        ]
-        header = ["Split", "Runs", *map(str.capitalize, parts)]
-        show_tables([Table(f"Documents in {PROJECT.corpus(dataset.name)}", header, body)])
-        for note in plan.notes:
+        sets, body = DatasetSets(dataset, study), []
+        for name, partitions in sets.partitions.items():
+            for each in (each for own in partitions for each in own.with_companions()):
+                for documents in (each.train, each.dev, each.test):
+                    documents.write()
+            first = partitions[0]
+            sizes = (f"{len(part.corpus):,}" for part in (first.train, first.dev, first.test))
+            body.append([name, str(len(partitions)), *sizes])
+        title = f"Documents in {corpus_folder(study.workspace, dataset.name)}"
+        show_tables([Table(title, ["Split", "Runs", "Train", "Dev", "Test"], body)])
+        for note in dict.fromkeys(sets.notes):
             say(note, error=True)
 
 
 def perturb(study: Study) -> None:
+    """Write the perturbed test sets."""
     for dataset in study.datasets:
-        plan = DatasetPlan(dataset, study, PROJECT)
-        known = len(plan.notes)
-        for name, rewrites in plan.rewrites.items():
-            for sets in (rewrites.sets, *rewrites.by_origin.values()):
-                for documents in sets:
+        sets = DatasetSets(dataset, study)
+        known = len(sets.notes)
+        for name, perturbed in sets.perturbed.items():
+            for own in (perturbed.sets, *perturbed.by_origin.values()):
+                for documents in own:
                     documents.write()
-            changed = rewrites.details["changed_mentions"][0]
-            say(f"{rewrites.sets[0].path.parent}: {name} changed {changed:,} mentions")
-        for note in plan.notes[known:]:
+            changed = perturbed.details["changed_mentions"][0]
+            say(f"{perturbed.sets[0].stem.parent}: {name} changed {changed:,} mentions")
+        for note in sets.notes[known:]:
             say(note, error=True)
 
 
@@ -75,26 +76,30 @@ def run(
     gates: GateFlags,
 ) -> None:
     """Train, evaluate or report. After a failure, go on to report what there is."""
-    from hardsplit.cli.outcome import finish, list_trials, run_trials
-    from hardsplit.running.studies import StudyRun
-    from hardsplit.workflows.auditing import announce, study_results
+    from hardsplit.cli.outcome import finish, list_trials, run_and_finish, run_with_progress
+    from hardsplit.engine.plan import make_plan
+    from hardsplit.learners.spacy_config import spacy_learners
+    from hardsplit.pipeline import announced_plan, conclude
+    from hardsplit.report.files import check_output_folder
 
-    folder = Path("metrics", file.path.stem)
-    check_output_folder(folder, file.inputs())
-    study_run = StudyRun(study, models.choice(file.settings.configs, file.settings.code), PROJECT)
-    if step in ("report", "all"):
-        announce(study_run)
-    if running.dry_run:
-        list_trials(study_run)
+    folder, inputs, settings = Path("metrics", study.name), file.inputs(), file.settings
+    check_output_folder(folder, inputs)
+    choice = models.choice(settings.configs, settings.code, speedups=settings.speedups)
+    languages = {dataset.corpus.lang for dataset in study.datasets}
+    learners = {lang: spacy_learners(choice, lang, study.workspace) for lang in languages}
+    study = replace(study, learners=learners, execution=running.execution())
+    if step == "all":
+        run_and_finish(study, folder, inputs, gates, dry_run=running.dry_run)
         return
-    if step != "report":
-        run_trials(study_run, running, evaluate=step != "train")
-    if step in ("report", "all") or study_run.failures:
-        if step == "train":
-            study_run.evaluate_trained(running.execution())
-        results = study_results(study_run)
-        if step == "report" and all(row["f"] is None for row in results.rows):
-            raise HardsplitError(
-                "nothing is evaluated yet. Run the train and evaluate steps first."
-            )
-        finish(results, folder, file.inputs(), gates, failed=bool(study_run.failures))
+    plan = announced_plan(study, None) if step == "report" else make_plan(study)
+    gates.check_plan(plan)
+    if running.dry_run:
+        list_trials(plan)
+        return
+    predictions = run_with_progress(plan, train=step != "report", evaluate=step == "evaluate")
+    if step == "report" and not predictions.scored:
+        raise HardsplitError("nothing is evaluated yet. Run the train and evaluate steps first.")
+    if step == "train" and (failures := predictions.failures):
+        predictions = replace(run_with_progress(plan, train=False), failures=failures)
+    if step == "report" or predictions.failures:
+        finish(conclude(plan, predictions, folder, inputs), folder, gates)

@@ -5,8 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hardsplit.cli.flag_groups import GateFlags, ReadFlags
-from hardsplit.cli.flags import Code, Known, LabelMap, Output, Perturbations, Seed, Settings, pairs
+from hardsplit.cli.flag_groups import ReadFlags
+from hardsplit.cli.flags import (
+    Code,
+    Known,
+    LabelMap,
+    Output,
+    Perturbations,
+    Seed,
+    Settings,
+    Speedups,
+    pairs,
+)
+from hardsplit.cli.gates import GateFlags
 
 
 def stress(
@@ -22,6 +33,7 @@ def stress(
     seed: Seed = 0,
     gpu: Annotated[int, Option(help="The GPU to use; -1 for none.")] = -1,
     code: Code = None,
+    speedups: Speedups = True,
     gates: GateFlags,
     reading: ReadFlags,
 ) -> None:
@@ -29,26 +41,21 @@ def stress(
 
     Example: hardsplit stress en_core_web_sm test.conll --set origin=IN,VN -o out
     """
-    from hardsplit.cli.outcome import finish
-    from hardsplit.cli.terminal import progress
-    from hardsplit.planning.studies.study import Dataset, dataset_name
-    from hardsplit.registry import as_names, import_code
-    from hardsplit.reporting.results import check_output_folder
-    from hardsplit.running.stress.trained_models import open_model
-    from hardsplit.workflows.stressing import StressRequest, stress_model
+    from hardsplit.cli.outcome import run_and_finish
+    from hardsplit.engine.study import Dataset, dataset_name, stress_study
+    from hardsplit.learners.finished import open_model
+    from hardsplit.registry import import_code
 
-    inputs = [test, *([train] if train else [])]
-    check_output_folder(output, inputs)
     import_code(code or ())
-    labels = pairs(label_map, "--label-map", commas=True)
-    dataset = Dataset(dataset_name(test), reading.read(test), label_map=labels)
-    request = StressRequest(
-        perturbations=as_names(perturbations),
-        options=pairs(settings, "--set"),
-        train=reading.read(train) if train else None,
-        repeats=repeats,
-        seed=seed,
+    dataset = Dataset(
+        dataset_name(test),
+        reading.read(test),
+        label_map=pairs(label_map, "--label-map", commas=True),
+        trained_on=reading.read(train) if train else None,
     )
-    with open_model(model, gpu=gpu) as trained, progress("test sets") as update:
-        results = stress_model(trained, dataset, request, update)
-    finish(results, output, inputs, gates)
+    options = pairs(settings, "--set")
+    with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):
+        study = stress_study(
+            dataset, name, opened, perturbations, options, repeats=repeats, seed=seed
+        )
+        run_and_finish(study, output, [test, *([train] if train else [])], gates)

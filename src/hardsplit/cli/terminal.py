@@ -12,18 +12,20 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from hardsplit.reporting.output.table import Marked, Table
+from hardsplit.report.table import Marked, Table
 
 _LOG_WIDTH = 200
 _LOG_SECONDS = 30
 
 
 def say(text: str, *, error: bool = False) -> None:
+    """Print a paragraph, on standard error if `error` is set."""
     console = Console(stderr=error)
     console.print(_plain(text), soft_wrap=not console.is_terminal)
 
 
 def show_tables(tables: Iterable[Table]) -> None:
+    """Print tables with their titles."""
     console = Console()
     if not console.is_terminal:
         console.width = _LOG_WIDTH

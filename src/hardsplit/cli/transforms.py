@@ -42,11 +42,11 @@ def split(
     Example: hardsplit split corpus.conll --method entity-disjoint -o parts
     """
     from hardsplit.cli.terminal import say
-    from hardsplit.planning.sets.splitting import split_corpus
+    from hardsplit.formats.split_files import write_splits
     from hardsplit.registry import import_code
-    from hardsplit.splitters import split_spec
+    from hardsplit.splitters import split_corpus, split_spec
+    from hardsplit.splitters.description import split_notes
     from hardsplit.store.manifest import read_manifest
-    from hardsplit.workflows.split_files import write_splits
 
     sizes = {"test_size": test_size, "dev_size": dev_size}
     options = pairs(settings, "--set") | {key: v for key, v in sizes.items() if v is not None}
@@ -62,8 +62,8 @@ def split(
     for each in splits:
         counts = ", ".join(f"{part} {len(indices):,}" for part, indices in each.indices.items())
         say(f"{each.method}{'' if each.fold is None else f' fold {each.fold}'}: {counts} documents")
-        if note := each.details.get("note"):
-            say(f"Note: {note}.", error=True)
+    for note in split_notes(splits, splits[0].method):
+        say(note, error=True)
     for key in ("threshold", "values", "test_from", "seen_share"):
         if (value := splits[0].details.get(key)) is not None:
             say(f"{key}: {round(value, 3) if isinstance(value, float) else str(value)[:300]}")

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from hardsplit.components.pieces import piece_bounds
+from hardsplit.components.pieces import on_model_tokens, piece_bounds
 from hardsplit.core.errors import HardsplitError
 
 REFERENCE_TOKENS = 200_000
@@ -26,7 +26,9 @@ class ScaledBatcher:
     word_dropout: float
 
     def __call__(self, examples: Iterable[Example]) -> Iterator[list[Example]]:
-        pieces = [piece for eg in examples for piece in _cut(eg.reference, self.piece_length)]
+        """Yield batches without end."""
+        docs = map(on_model_tokens, examples)
+        pieces = [piece for doc in docs for piece in _cut(doc, self.piece_length)]
         if not pieces:
             return
         norms = [piece.predicted.to_array("NORM") for piece in pieces]
@@ -53,16 +55,20 @@ class ScaledBatcher:
             yield list(batch.values())
 
     def _order(self, pieces: list[Example], rng: np.random.Generator) -> Iterator[int]:
-        chances = np.array([1.0 if piece.reference.ents else self.keep_empty for piece in pieces])
+        probabilities = np.array(
+            [1.0 if piece.reference.ents else self.keep_empty for piece in pieces]
+        )
         while True:
-            yield from rng.permutation(np.flatnonzero(rng.random(len(pieces)) < chances)).tolist()
+            yield from rng.permutation(
+                np.flatnonzero(rng.random(len(pieces)) < probabilities)
+            ).tolist()
 
 
 @registry.batchers("hardsplit.scaled_batches.v1")  # type: ignore[untyped-decorator]
 def configure_batcher(
     *, size: int, growth: float, piece_length: int, keep_empty: float, word_dropout: float
 ) -> ScaledBatcher:
-    """Batches of short pieces of documents, in gold tokens.
+    """Batches of short pieces of documents.
 
     size: Tokens in a batch when the corpus has 200,000.
     growth: Batches grow with the corpus's size to this power.

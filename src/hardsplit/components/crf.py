@@ -14,7 +14,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from hardsplit.components.crf_features import token_features
-from hardsplit.components.pieces import piece_bounds
+from hardsplit.components.pieces import on_model_tokens, piece_bounds
 from hardsplit.components.recognizer import NER_FACTORY, Recognizer
 from hardsplit.core.document import Mention
 from hardsplit.core.tags import decode_tags, encode_tags
@@ -32,15 +32,17 @@ class CrfRecognizer(Recognizer):
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The labels that it has learnt."""
         tags = self._tagger.labels() if self._model else []
         return tuple(sorted({tag[2:] for tag in tags if tag != "O"}))
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
+        """Learn from all the examples at once."""
         trainer = pycrfsuite.Trainer(self._algorithm, self._params, verbose=False)
         for example in get_examples():
-            doc = example.reference
+            doc = on_model_tokens(example)
             if not doc.has_annotation("ENT_IOB"):
                 continue
             features = token_features([token.text for token in doc])
@@ -55,15 +57,18 @@ class CrfRecognizer(Recognizer):
             self.from_bytes((Path(folder) / "model").read_bytes())
 
     def find(self, doc: Doc) -> list[Span]:
+        """The mentions in `doc`."""
         if not self._model:
             raise ValueError(f"The component '{self.name}' is untrained. Call nlp.initialize().")
         tags = self._tagger.tag(token_features([token.text for token in doc]))
         return [Span(doc, *mention) for mention in decode_tags(tags, lambda _: self.name)]
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """The trained model."""
         return self._model
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """Take over a model that `to_bytes` gave."""
         self._model, self._tagger = data, pycrfsuite.Tagger()  # the tagger reads `data` in place
         if data:
             self._tagger.open_inmemory(data)
@@ -85,4 +90,5 @@ class CrfRecognizer(Recognizer):
 def make_crf(
     nlp: Language, name: str, algorithm: str, params: dict[str, Any], piece_length: int
 ) -> CrfRecognizer:
+    """The factory of `hardsplit_crf`. It trains on pieces of at most `piece_length` tokens."""
     return CrfRecognizer(name, algorithm=algorithm, params=params, piece_length=piece_length)

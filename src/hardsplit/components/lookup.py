@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
+from hardsplit.components.pieces import on_model_tokens
 from hardsplit.components.recognizer import NER_FACTORY, Recognizer
 
 Words = tuple[str, ...]
@@ -29,19 +30,22 @@ class LookupRecognizer(Recognizer):
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The labels that it has learnt."""
         return tuple(sorted(set(self._mentions.values())))
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
+        """Learn from all the examples at once."""
         counts: dict[Words, Counter[str]] = defaultdict(Counter)
         for example in get_examples():
-            for mention in example.reference.ents:
+            for mention in on_model_tokens(example).ents:
                 counts[tuple(token.text for token in mention)][mention.label_] += 1
         # Sorting settles ties whatever the order of the documents.
         self._remember({w: max(sorted(c), key=c.__getitem__) for w, c in counts.items()})
 
     def find(self, doc: Doc) -> list[Span]:
+        """The mentions in `doc`."""
         words = tuple(token.text for token in doc)
         found: list[Span] = []
         for start, word in enumerate(words):
@@ -54,13 +58,16 @@ class LookupRecognizer(Recognizer):
         return found
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """The trained model."""
         return bytes(srsly.msgpack_dumps(sorted(self._mentions.items())))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """Take over a model that `to_bytes` gave."""
         self._remember({tuple(words): label for words, label in srsly.msgpack_loads(data)})
         return self
 
 
 @Language.factory("hardsplit_lookup", **NER_FACTORY)
 def make_lookup(nlp: Language, name: str) -> LookupRecognizer:
+    """The factory of `hardsplit_lookup`."""
     return LookupRecognizer(name)

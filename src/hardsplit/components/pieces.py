@@ -1,11 +1,33 @@
-"""Cutting documents into short training sequences without losing a mention."""
+"""Training sequences: in the model's own tokens, and cut short without losing a mention."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
+from spacy.training import Example
 
 _INSIDE = 1  # ENT_IOB of a token that continues a mention
+
+
+def on_model_tokens(example: Example) -> Doc:
+    """The gold mentions and sentences, on the tokens that the pipeline's tokenizer makes.
+
+    A mention that misses those tokens is left unannotated, as spaCy's `ner` leaves it.
+    """
+    gold, own = example.reference, example.predicted
+    if np.array_equal(gold.to_array("ORTH"), own.to_array("ORTH")):
+        return gold
+    starts = {token.idx for token in gold if token.is_sent_start}
+    doc = Doc(
+        gold.vocab,
+        words=[token.text for token in own],
+        spaces=[bool(token.whitespace_) for token in own],
+        sent_starts=[token.idx in starts for token in own],
+    )
+    mentions, tags = example.get_aligned_ents_and_ner()
+    unknown = [doc[index : index + 1] for index, tag in enumerate(tags) if tag in (None, "-")]
+    doc.set_ents([Span(doc, m.start, m.end, m.label) for m in mentions], missing=unknown)
+    return doc
 
 
 def piece_bounds(doc: Doc, length: int) -> Iterator[tuple[int, int]]:

@@ -23,12 +23,15 @@ class Recognizer(ABC):
         """The mentions in `doc`, in order and without overlaps."""
 
     @abstractmethod
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes: ...
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """The trained model."""
 
     @abstractmethod
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self: ...
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """Take over a model that `to_bytes` gave."""
 
     def __call__(self, doc: Doc) -> Doc:
+        """Set `doc.ents`."""
         # Like `ner`, leave in place what an earlier component found.
         earlier = list(doc.ents)
         taken = {token.i for mention in earlier for token in mention}
@@ -37,11 +40,14 @@ class Recognizer(ABC):
         return doc
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Precision, recall and F, under the keys of spaCy's `ner`."""
         return get_ner_prf(examples)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the model in the folder `path`."""
         Path(path).mkdir(exist_ok=True)
         (Path(path) / "model").write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Load what `to_disk` saved."""
         return self.from_bytes((Path(path) / "model").read_bytes())

@@ -54,12 +54,22 @@ def merge_columns(counts: Counts, targets: Sequence[Sequence[Hashable]]) -> Coun
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
+    """The documents that a splitter or a perturbation works on, with arrays that describe them.
+
+    :param documents: One for each row.
+    :param lang: A spaCy language code.
+    :param standard: The indices of the parts that the corpus came with.
+    :param members: If each row is a group, the documents that it merges.
+    :param grouped_by: The fields that the user grouped by.
+    :param vectors: A row of features for each document, if the user has them.
+    """
+
     documents: Sequence[Document]
     lang: str = "en"
-    standard: Mapping[str, Sequence[int]] = field(default_factory=dict)  # the parts it came with
-    members: Sequence[Sequence[Document]] | None = None  # what each document merges, if grouped
-    grouped_by: Sequence[str] = ()  # the fields that formed the groups
-    vectors: Any = None  # one row of features per document, if the user has them
+    standard: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    members: Sequence[Sequence[Document]] | None = None
+    grouped_by: Sequence[str] = ()
+    vectors: Any = None
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -71,6 +81,10 @@ class Corpus:
         return self.documents[index]
 
     def select(self, indices: Iterable[int]) -> Corpus:
+        """A corpus of some documents.
+
+        :param indices: Which ones, in the order wanted.
+        """
         return Corpus([self.documents[index] for index in indices], self.lang)
 
     def originals(self) -> Sequence[Sequence[Document]]:
@@ -86,6 +100,7 @@ class Corpus:
 
     @cached_property
     def lengths(self) -> Indices:
+        """Each row's tokens."""
         return np.fromiter(map(len, self.documents), np.intp)
 
     @cached_property
@@ -100,19 +115,47 @@ class Corpus:
         return count_features([[(d.surface(m).lower(), m.label) for m in d.mentions] for d in self])
 
     @cached_property
+    def exact_mention_counts(self) -> Counts:
+        """Counts of (text, label) pairs, which is what makes a mention seen."""
+        return count_features([[*map(d.identity, d.mentions)] for d in self])
+
+    @cached_property
+    def seen_mentions(self) -> frozenset[tuple[str, str]]:
+        """The text and label of each mention: what a model trained on this corpus has seen."""
+        return frozenset(d.identity(mention) for d in self for mention in d.mentions)
+
+    @cached_property
+    def text_numbers(self) -> Indices:
+        """A number for each document, shared by those that differ at most in case and spacing."""
+        texts = ("".join("".join(d.words).split()).casefold() for d in self)
+        return number_values(text or index for index, text in enumerate(texts))[0]
+
+    def distinct_tokens(self, indices: Indices) -> int:
+        """The tokens of some documents, with each text counted once.
+
+        :param indices: Which documents.
+        """
+        first = np.unique(self.text_numbers[indices], return_index=True)[1]
+        return int(self.lengths[indices[first]].sum())
+
+    @cached_property
     def label_counts(self) -> Counts:
+        """Counts of each label's mentions."""
         return count_features([[mention.label for mention in d.mentions] for d in self])
 
     @cached_property
     def labels(self) -> list[str]:
+        """The labels that occur, in order."""
         return sorted({mention.label for document in self for mention in document.mentions})
 
     @cached_property
     def field_names(self) -> list[str]:
+        """The lower-cased names of the metadata fields."""
         return sorted({name for document in self if document.meta for name in document.fields()})
 
     @property
     def document_digests(self) -> list[str]:
+        """Each document's hash."""
         return [document.digest for document in self]
 
     @cached_property

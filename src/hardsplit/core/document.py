@@ -12,7 +12,12 @@ from hardsplit.core.hashing import digest
 
 
 class Mention(NamedTuple):
-    """A labelled span of tokens; `end` is exclusive."""
+    """A labelled span of tokens.
+
+    :param start: The index of its first token.
+    :param end: The index after its last token.
+    :param label: Such as "PER".
+    """
 
     start: int
     end: int
@@ -31,17 +36,28 @@ class GroupedSpan(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """The unit that a split moves. Mentions are sorted and do not overlap."""
+    """The smallest thing that a split moves.
+
+    :param words: Its tokens.
+    :param mentions: In order, and without overlaps.
+    :param sentence_starts: The index of each sentence's first token.
+    :param spaces: 1 for each token that a space follows, else 0. None if the text is unknown.
+    :param meta: Its metadata, as in spaCy's `user_data`.
+    :param attributes: A value for each token under names such as LEMMA and MORPH.
+    :param span_groups: As in spaCy's `doc.spans`.
+    :param cats: As in spaCy's `doc.cats`.
+    :param where: Its file and line, for messages.
+    """
 
     words: tuple[str, ...]
     mentions: tuple[Mention, ...] = ()
     sentence_starts: tuple[int, ...] = (0,)
-    spaces: bytes | None = None  # 1 where a space follows the token; None if unknown
-    meta: Mapping[Any, Any] = field(default_factory=dict)  # spaCy's user_data
-    attributes: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)  # LEMMA, MORPH, ...
+    spaces: bytes | None = None
+    meta: Mapping[Any, Any] = field(default_factory=dict)
+    attributes: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     span_groups: Mapping[str, tuple[GroupedSpan, ...]] | None = None
     cats: Mapping[str, float] | None = None
-    where: str = field(default="", compare=False)  # file and line
+    where: str = field(default="", compare=False)
     _digest: str = field(default="", init=False, compare=False, repr=False)
 
     def __len__(self) -> int:
@@ -61,7 +77,22 @@ class Document:
         return pairwise((*self.sentence_starts, len(self.words)))
 
     def surface(self, mention: Mention) -> str:
+        """A mention's tokens with a space between each two.
+
+        :param mention: One of this document's.
+        """
         return " ".join(self.words[mention.start : mention.end])
+
+    def names(self) -> list[str]:
+        """The lower-cased text of each mention."""
+        return [self.surface(m).lower() for m in self.mentions if m.start < m.end]
+
+    def identity(self, mention: Mention) -> tuple[str, str]:
+        """A mention's text and label. It is *seen* if a training mention has the same.
+
+        :param mention: One of this document's.
+        """
+        return self.surface(mention), mention.label
 
     def trailing_spaces(self) -> bytes:
         """The spacing, with one space after each token where it is unknown."""
@@ -73,6 +104,11 @@ class Document:
         return list(accumulate(widths, initial=0))
 
     def text(self, start: int = 0, end: int | None = None) -> str:
+        """The text of a stretch of tokens, with their spacing.
+
+        :param start: The first token.
+        :param end: The token after the last. By default, the end of the document.
+        """
         tokens = zip(self.words[start:end], self.trailing_spaces()[start:end], strict=True)
         return "".join(word + " " * space for word, space in tokens)
 

@@ -6,7 +6,11 @@ from difflib import get_close_matches
 
 
 class HardsplitError(ValueError):
-    """Bad input or a bad option."""
+    """Bad input or a bad option.
+
+    :param message: The cause and the remedy.
+    :param where: The file and line, to put before the message.
+    """
 
     def __init__(self, message: str, *, where: str = "") -> None:
         super().__init__(f"{where}: {message}" if where else message)

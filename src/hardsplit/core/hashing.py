@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +17,9 @@ def digest(*values: object) -> str:
 
 
 def file_digest(path: Path, algorithm: str = "sha256") -> str:
+    """A hash of a file's content."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()
-
-
-def files_digest(paths: Iterable[Path]) -> str:
-    return digest([file_digest(path) for path in paths])
 
 
 def derive_seed(*values: object) -> int:
@@ -32,6 +28,7 @@ def derive_seed(*values: object) -> int:
 
 
 def seeded(seed: int) -> np.random.Generator:
+    """A generator for a seed that the user gave."""
     if seed < 0:
         raise HardsplitError(f"the seed is {seed}. It must be 0 or more.")
     return np.random.default_rng(seed)

@@ -8,4 +8,5 @@ KINDS = {
 
 
 def kind_of(label: str) -> str | None:
+    """Whether a label means "person", "place" or "organisation", if it is a usual one."""
     return next((kind for kind, names in KINDS.items() if label.casefold() in names), None)

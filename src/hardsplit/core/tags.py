@@ -20,6 +20,7 @@ def parse_tag(tag: str) -> tuple[str, str] | None:
 
 
 def is_tag(text: str) -> bool:
+    """Whether this is O, or a prefix with a label."""
     return text in OUTSIDE or parse_tag(text) is not None
 
 

@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Mention
-from hardsplit.scoring.counts import Predictions, Score
+from hardsplit.scoring.counts import PredictedMentions, Score
 
 ERROR_KINDS = ("missed", "spurious", "wrong label", "wrong boundary")
 NO_MENTION = "O"
 
 
 class Error(NamedTuple):
+    """One mistake of a model's."""
+
     kind: str
     document: int
     mention: Mention  # the gold one, unless the error is a spurious prediction
 
 
-def find_errors(gold: Corpus, predictions: Predictions) -> Iterator[Error]:
+def find_errors(gold: Corpus, predictions: PredictedMentions) -> Iterator[Error]:
     """One error for each gold mention not found, and for each prediction that touches none."""
     for index, (document, predicted) in enumerate(zip(gold, predictions, strict=True)):
         labels = {mention[:2]: mention.label for mention in predicted}
@@ -34,12 +36,13 @@ def find_errors(gold: Corpus, predictions: Predictions) -> Iterator[Error]:
                 yield Error("spurious", index, mention)
 
 
-def count_errors(runs: Iterable[tuple[Corpus, Predictions]]) -> dict[str, int]:
+def count_errors(runs: Iterable[tuple[Corpus, PredictedMentions]]) -> dict[str, int]:
+    """How many errors of each kind all the runs have."""
     counts = Counter(error.kind for run in runs for error in find_errors(*run))
     return {kind: counts[kind] for kind in ERROR_KINDS}
 
 
-def confusion(gold: Corpus, predictions: Predictions) -> Counter[tuple[str, str]]:
+def confusion(gold: Corpus, predictions: PredictedMentions) -> Counter[tuple[str, str]]:
     """Counts of (gold label, predicted label) for spans with the same boundaries."""
     pairs: Counter[tuple[str, str]] = Counter()
     for document, predicted in zip(gold, predictions, strict=True):
@@ -51,7 +54,7 @@ def confusion(gold: Corpus, predictions: Predictions) -> Counter[tuple[str, str]
     return pairs
 
 
-def partial_score(gold: Corpus, predictions: Predictions) -> Score:
+def partial_score(gold: Corpus, predictions: PredictedMentions) -> Score:
     """A prediction counts if it overlaps a gold mention of its label that no other has claimed."""
     found = 0
     for document, predicted in zip(gold, predictions, strict=True):

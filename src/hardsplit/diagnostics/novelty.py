@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 from hardsplit.core.corpus import Corpus
+from hardsplit.core.document import Document, Mention
 from hardsplit.formats.language import stop_words
-from hardsplit.scoring.counts import Predictions
+from hardsplit.scoring.counts import PredictedMentions
 
 NOVELTY_KINDS = ("seen", "partial", "new")
 
@@ -15,34 +16,46 @@ class Memory:
     """The mentions of a training set."""
 
     def __init__(self, train: Corpus) -> None:
-        self._mentions = {
-            (d.words[start:end], label) for d in train for start, end, label in d.mentions
-        }
+        self._mentions = train.seen_mentions
         ignored = stop_words(train.lang)
         self._words = {
             (word, label)
-            for words, label in self._mentions
-            for word in words
+            for text, label in self._mentions
+            for word in text.split(" ")
             if word.lower() not in ignored and any(map(str.isalnum, word))
         }
 
-    def kind(self, words: tuple[str, ...], label: str) -> str:
-        if (words, label) in self._mentions:
+    def kind(self, document: Document, mention: Mention) -> str:
+        """Whether a test mention is seen, partial or new."""
+        text, label = identity = document.identity(mention)
+        if identity in self._mentions:
             return "seen"
-        return "partial" if any((word, label) in self._words for word in words) else "new"
+        return "partial" if any((w, label) in self._words for w in text.split(" ")) else "new"
 
 
-class KindRecall(NamedTuple):
-    share: float  # of the gold mentions
+@dataclass(frozen=True)
+class KindRecall:
+    """The gold mentions of one kind: their share of all, and the recall on them."""
+
+    share: float
     recall: float | None  # None if there are none of this kind
 
 
+@dataclass(frozen=True)
+class RecallFall:
+    """A fall in recall, split exactly into a change of mix and a change within kinds."""
+
+    total: float
+    more_unseen: float
+    same_kind: float
+
+
 def count_novelty(
-    memory: Memory, gold: Corpus, predictions: Predictions
+    memory: Memory, gold: Corpus, predictions: PredictedMentions
 ) -> Counter[tuple[str, bool]]:
     """Counts of gold mentions by (kind, whether it was found)."""
     return Counter(
-        (memory.kind(document.words[mention.start : mention.end], mention.label), mention in found)
+        (memory.kind(document, mention), mention in found)
         for document, found in zip(gold, map(set, predictions), strict=True)
         for mention in document.mentions
     )
@@ -61,14 +74,6 @@ def recall_by_kind(runs: Sequence[Counter[tuple[str, bool]]]) -> dict[str, KindR
     }
 
 
-def novelty_fields(precision: float, kinds: Mapping[str, KindRecall]) -> dict[str, Any]:
-    return {
-        "seen_share": kinds["seen"].share,
-        "clean_f": clean_f(precision, kinds),
-        "novelty": {kind: recall._asdict() for kind, recall in kinds.items()},
-    }
-
-
 def clean_f(precision: float, kinds: Mapping[str, KindRecall]) -> float | None:
     """F with the recall on mentions that are not seen (Babl et al. 2025)."""
     unseen = [kinds["partial"], kinds["new"]]
@@ -80,12 +85,12 @@ def clean_f(precision: float, kinds: Mapping[str, KindRecall]) -> float | None:
 
 def explain_fall(
     control: Mapping[str, KindRecall], condition: Mapping[str, KindRecall]
-) -> dict[str, float]:
-    """Split the fall in recall, exactly, into a change of mix and a change within kinds."""
+) -> RecallFall:
+    """How much of the fall in recall comes from more unseen mentions."""
     mix = within = 0.0
     for kind in NOVELTY_KINDS:
         before, after = control[kind], condition[kind]
         recalls = [side.recall for side in (before, after) if side.recall is not None] or [0.0]
         mix += (before.share - after.share) * (recalls[0] + recalls[-1]) / 2
         within += (before.share + after.share) / 2 * (recalls[0] - recalls[-1])
-    return {"total": mix + within, "more_unseen": mix, "same_kind": within}
+    return RecallFall(mix + within, mix, within)

@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 _RUNNING_TEXT = 0.2  # at least this share of a language's prose is its stop words
+_MOSTLY_ALIGNED = 0.05
+_SAMPLED_DOCUMENTS = 200
 
 
 @cache
 def blank_pipeline(lang: str) -> Language:
+    """A pipeline that has only the language's tokenizer."""
     import spacy.lang
 
     try:
@@ -49,7 +52,32 @@ def locate_pipeline(name: str) -> Path:
 
 
 def stop_words(lang: str) -> set[str]:
+    """spaCy's stop words for a language."""
     return blank_pipeline(lang).Defaults.stop_words
+
+
+def language_notes(corpus: Corpus) -> list[str]:
+    """Signs that the corpus is read in the wrong language."""
+    notes = []
+    if other := likelier_language(corpus):
+        notes.append(f"The text is read as '{corpus.lang}' but looks like '{other}'. Set --lang.")
+    if (share := _share_inside_tokens(corpus)) > _MOSTLY_ALIGNED:
+        notes.append(
+            f"{share:.0%} of the mentions start or end inside a token of spaCy's tokenizer for "
+            f"'{corpus.lang}', so a model that uses it cannot find them. Check --lang."
+        )
+    return notes
+
+
+def _share_inside_tokens(corpus: Corpus) -> float:
+    written = [d for d in corpus if d.spaces is not None and d.mentions]
+    missed = []
+    for document in written[:: 1 + len(written) // _SAMPLED_DOCUMENTS]:
+        doc, offsets = blank_pipeline(corpus.lang).tokenizer(document.text()), document.offsets()
+        for start, end, _ in document.mentions:
+            last = offsets[end - 1] + len(document.words[end - 1])
+            missed.append(doc.char_span(offsets[start], last) is None)
+    return sum(missed) / max(1, len(missed))
 
 
 def likelier_language(corpus: Corpus) -> str | None:

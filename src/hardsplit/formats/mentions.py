@@ -21,10 +21,12 @@ class Repairs:
         self._first_places: dict[str, str] = {}
 
     def add(self, what: str, where: str) -> None:
+        """Count one repair."""
         self.counts[what] += 1
         self._first_places.setdefault(what, where)
 
     def report(self) -> None:
+        """Log each kind of repair."""
         for what, count in self.counts.items():
             others = f" (and {count - 1:,} more)" if count > 1 else ""
             logger.warning("%s: %s%s.", self._first_places[what], what, others)

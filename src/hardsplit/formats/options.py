@@ -9,11 +9,23 @@ from hardsplit.core.errors import HardsplitError
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    """How to read a corpus, where the file does not say.
+
+    :param lang: A spaCy language code. It picks the tokenizer and the stop words.
+    :param encoding: That of the text files.
+    :param labels: Names for integer tags, in the order of their ids.
+    :param tag_column: The column with the tags, counted from 1.
+    :param span_group: Read mentions from this group of `doc.spans`, not from `doc.ents`.
+    :param overlaps: Whether overlapping spans are an error, or the longest is kept.
+    :param disagreement: Whether a task's differing annotations are an error, or which is kept.
+    :param file_per_document: Whether each file is one document.
+    """
+
     lang: str = "en"
     encoding: str = "utf-8"
-    labels: tuple[str, ...] = ()  # names for integer tags, in the order of their ids
-    tag_column: int | None = None  # counted from 1
-    span_group: str | None = None  # read mentions from doc.spans[...], not doc.ents
+    labels: tuple[str, ...] = ()
+    tag_column: int | None = None
+    span_group: str | None = None
     overlaps: Literal["error", "longest"] = "error"
     disagreement: Literal["error", "first", "last"] = "error"
     file_per_document: bool = False

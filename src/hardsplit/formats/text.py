@@ -37,6 +37,7 @@ def read_lines(path: Path, encoding: str, *, limit: int = MAX_LINE_CHARACTERS) -
 
 
 def check_document_size(size: int, limit: int, unit: str, where: str) -> None:
+    """Refuse a document of more than `limit` tokens or characters."""
     if size > limit:
         message = f"the document is over the limit of {limit:,} {unit}. Break it into parts."
         raise HardsplitError(message, where=where)

@@ -27,10 +27,12 @@ _WRITERS: dict[str, Callable[[Corpus], bytes]] = {
 
 
 def corpus_bytes(corpus: Corpus, path: Path) -> bytes:
+    """The content of a file in the format of `path`'s extension."""
     if path.suffix.lower() not in _WRITERS:
         raise unknown_name("output extension", path.suffix, _WRITERS, where=str(path))
     return _WRITERS[path.suffix.lower()](corpus)
 
 
 def write_corpus(corpus: Corpus, path: Path, *, inputs: Iterable[Path] = ()) -> None:
+    """Write that file, but never over one of the `inputs` or a file of the user's."""
     write_outputs({path: corpus_bytes(corpus, path)}, inputs=inputs)

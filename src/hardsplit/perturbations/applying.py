@@ -14,6 +14,8 @@ from hardsplit.registry import Method, perturbation
 
 @dataclass(frozen=True, eq=False)
 class Perturbed:
+    """A rewritten corpus, and how much of it changed."""
+
     corpus: Corpus
     changed_mentions: Counter[str]  # by label
     changed_documents: int
@@ -27,6 +29,7 @@ def perturbation_method(name: str, options: Mapping[str, Any]) -> Method:
 def perturb_corpus(
     corpus: Corpus, method: Method, seed: int, *, train: Corpus | None = None
 ) -> Perturbed:
+    """Apply a perturbation. One that changes nothing is an error."""
     proposed = method(corpus, rng=seeded(seed), train=train)
     documents, changed = [], 0
     mentions: Counter[str] = Counter()

@@ -10,7 +10,12 @@ from hardsplit.core.errors import HardsplitError
 
 
 class Edit(NamedTuple):
-    """New words for the tokens from `start` up to `end`."""
+    """New words for some tokens of a document.
+
+    :param start: The first token to replace.
+    :param end: The token after the last.
+    :param words: What takes their place.
+    """
 
     start: int
     end: int
@@ -34,6 +39,7 @@ def effective_edits(document: Document, edits: Iterable[Edit]) -> list[Edit]:
 
 
 def apply_edits(document: Document, edits: Sequence[Edit]) -> Document:
+    """The document with its tokens replaced and every annotation moved along."""
     if not edits:
         return document
     words = list(document.words)

@@ -8,13 +8,13 @@ from itertools import accumulate, chain, pairwise
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import HardsplitError
-from hardsplit.scoring.counts import Predictions
+from hardsplit.scoring.counts import PredictedMentions
 
 logger = logging.getLogger(__name__)
 _MOST_DIFFERING = 0.25  # of the tokens; beyond it the files are not about the same text
 
 
-def align(gold: Corpus, predicted: Corpus) -> tuple[Corpus, Predictions]:
+def align(gold: Corpus, predicted: Corpus) -> tuple[Corpus, PredictedMentions]:
     """Match by position, or by characters if only the tokens differ. Gold tokens may get cut."""
     ours, theirs = _words(gold), _words(predicted)
     mentions = list(_running_mentions(predicted))

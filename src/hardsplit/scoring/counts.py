@@ -1,6 +1,6 @@
 """Exact-match counts, and the scores that derive from them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -10,27 +10,38 @@ from numpy.typing import NDArray
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Mention
 
-Predictions: TypeAlias = Sequence[Sequence[Mention]]  # for each document
+PredictedMentions: TypeAlias = Sequence[Sequence[Mention]]  # for each document
 
 
 class Score(NamedTuple):
+    """True positives, false positives and false negatives."""
+
     tp: int
     fp: int
     fn: int
 
     @property
     def precision(self) -> float:
+        """The share of the predictions that are right."""
         return self.tp / max(1, self.tp + self.fp)
 
     @property
     def recall(self) -> float:
+        """The share of the gold mentions that are found."""
         return self.tp / max(1, self.tp + self.fn)
 
     @property
     def f(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.tp / max(1, 2 * self.tp + self.fp + self.fn)
 
+    @staticmethod
+    def sum(scores: Iterable["Score"]) -> "Score":
+        """The counts of several test sets together."""
+        return Score(*map(sum, zip(*scores, strict=True)))
+
     def rates(self) -> dict[str, float]:
+        """All three, by name."""
         return {"precision": self.precision, "recall": self.recall, "f": self.f}
 
 
@@ -42,21 +53,37 @@ class MatchCounts:
     documents: int
 
     def by_document(self, labels: Iterable[str] | None = None) -> NDArray[np.int64]:
+        """Each document's counts, on all labels or on some."""
         chosen = self.by_label.keys() if labels is None else self.by_label.keys() & set(labels)
         empty = np.zeros((self.documents, 3), np.int64)
         return sum((self.by_label[label] for label in chosen), empty)
 
     def total(self, labels: Iterable[str] | None = None) -> Score:
+        """The counts of all documents, on all labels or on some."""
         return Score(*self.by_document(labels).sum(axis=0).tolist())
 
+    def on(self, labels: Collection[str]) -> "MatchCounts":
+        """The counts of those labels alone."""
+        kept = {label: counts for label, counts in self.by_label.items() if label in labels}
+        return MatchCounts(kept, self.documents)
 
-def count_matches(gold: Corpus, predictions: Predictions) -> MatchCounts:
+
+class Scored(NamedTuple):
+    """A model's mentions on one test set, and their counts."""
+
+    mentions: PredictedMentions
+    counts: MatchCounts
+
+
+def count_matches(gold: Corpus, predictions: PredictedMentions) -> MatchCounts:
+    """Count exact matches of span and label."""
     cells: dict[str, list[int]] = {}
     for index, (document, predicted) in enumerate(zip(gold, predictions, strict=True)):
-        expected = set(document.mentions)
-        for mention in predicted:
-            cells.setdefault(mention.label, []).append(3 * index + (mention not in expected))
-        for mention in expected.difference(predicted):
+        unfound = set(document.mentions)
+        for mention in predicted:  # a second prediction of one mention is a false one
+            cells.setdefault(mention.label, []).append(3 * index + (mention not in unfound))
+            unfound.discard(mention)
+        for mention in unfound:
             cells.setdefault(mention.label, []).append(3 * index + 2)
     by_label = {
         label: np.bincount(cells[label], minlength=3 * len(gold)).reshape(-1, 3)
@@ -65,7 +92,7 @@ def count_matches(gold: Corpus, predictions: Predictions) -> MatchCounts:
     return MatchCounts(by_label, len(gold))
 
 
-def surface_score(gold: Corpus, predictions: Predictions) -> Score:
+def surface_score(gold: Corpus, predictions: PredictedMentions) -> Score:
     """WNUT17's surface-form score: each distinct text and label counts once."""
     expected, guessed, found = (set[tuple[str, str]]() for _ in range(3))
     for document, predicted in zip(gold, predictions, strict=True):

@@ -1,7 +1,9 @@
 """Bring one corpus's or model's labels into another's scheme."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
+from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Mention
 from hardsplit.core.errors import unknown_name
 from hardsplit.core.labels import kind_of
@@ -31,8 +33,15 @@ def complete_label_map(
 
 
 def relabel(mentions: Iterable[Mention], label_map: Mapping[str, str]) -> tuple[Mention, ...]:
+    """The mentions under their mapped labels, without those mapped to `DROPPED`."""
     mapped = (Mention(start, end, label_map.get(label, label)) for start, end, label in mentions)
     return tuple(mention for mention in mapped if mention.label != DROPPED)
+
+
+def relabel_corpus(corpus: Corpus, label_map: Mapping[str, str]) -> Corpus:
+    """The corpus with its gold mentions mapped."""
+    documents = [replace(d, mentions=relabel(d.mentions, label_map)) for d in corpus]
+    return replace(corpus, documents=documents)
 
 
 def describe_label_map(label_map: Mapping[str, str], whose: str) -> list[str]:

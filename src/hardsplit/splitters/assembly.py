@@ -3,31 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.core.groups import Groups, find_groups
 from hardsplit.core.hashing import seeded
 from hardsplit.core.split import Split
+from hardsplit.splitters.description import describe_split
 from hardsplit.splitters.division import divide
 from hardsplit.splitters.selection import Selection, chosen_rows
 from hardsplit.splitters.spec import SplitSpec
-from hardsplit.splitters.units import find_groups, group_rows
-
-_SIZE_TOLERANCE = 0.025
 
 
 def make_splits(
     corpus: Corpus, spec: SplitSpec, seed: int, *, annotated: Corpus | None = None
 ) -> list[Split]:
     """One split, or one for each fold. The splitter sees `annotated` in the corpus's place."""
-    units, rows = _units(annotated or corpus, spec)
-    grouping = {"groups": len(units)} if rows else {}
-    needed = 4 if spec.tune else 3
+    groups = find_groups(corpus, spec.grouping)
+    moving = groups.within_standard_parts() if spec.is_given else groups
+    if annotated is not None:
+        moving = replace(moving, corpus=annotated)
+    units, needed = moving.units, 4 if spec.tune else 3
     if len(units) < needed:
-        kind = f"group(s) by {', '.join(spec.by) or 'near-duplicates'}" if rows else "document(s)"
+        by = ", ".join(groups.fields) or "copies and neighbours"
+        kind = f"group(s) by {by}" if units.members else "document(s)"
         raise UnsuitableCorpusError(
             f"the corpus has only {len(units)} {kind}, so train, dev or test would be empty. "
             f"A split needs at least {needed}."
@@ -36,10 +37,10 @@ def make_splits(
     selections = list(_select(units, spec, rng))
     splits = []
     for fold, selection in enumerate(selections):
-        parts = {p: _documents(i, rows) for p, i in divide(units, selection, spec, rng).items()}
-        details = {**selection.details, **grouping, **_describe_sizes(corpus, parts)}
-        if selection.follows_size and spec.method.takes("size"):
-            details |= _size_difference(details["test_share"], spec.size)
+        chosen = {p: moving.documents(i) for p, i in divide(units, selection, spec, rng).items()}
+        parts = without_leaked_copies(chosen, moving)
+        left_out = sum(map(len, chosen.values())) - sum(map(len, parts.values()))
+        details = describe_split(parts, groups, selection, spec, left_out)
         number = fold if len(selections) > 1 else None
         splits.append(
             Split(spec.method.name, spec.arguments(), seed, corpus.digest, parts, details, number)
@@ -47,25 +48,34 @@ def make_splits(
     return splits
 
 
-def test_sets(
+def train_test_splits(
     corpus: Corpus, spec: SplitSpec, rng: np.random.Generator
-) -> Iterator[tuple[Indices, bool]]:
-    """Only each fold's test documents, and whether the rest is to be resampled."""
-    units, rows = _units(corpus, spec)
-    for selection in _select(units, spec, rng):
-        test = chosen_rows(selection.test, len(units), spec.method.name)
-        yield _documents(test, rows), selection.resample
+) -> Iterator[tuple[Indices, Indices]]:
+    """Each fold's train and test documents, with no dev set."""
+    groups = find_groups(corpus, spec.grouping)
+    for selection in _select(groups.units, spec, rng):
+        test = chosen_rows(selection.test, len(groups.units), spec.method.name)
+        train = np.setdiff1d(np.arange(len(groups.units)), test)
+        train = rng.choice(train, len(train)) if selection.resample else train
+        chosen = {"train": groups.documents(train), "test": groups.documents(test)}
+        parts = without_leaked_copies(chosen, groups)
+        yield parts["train"], parts["test"]
 
 
-def _units(corpus: Corpus, spec: SplitSpec) -> tuple[Corpus, list[Indices]]:
-    if spec.by or spec.near_duplicates:
-        groups = find_groups(corpus, spec.by, spec.near_duplicates)
-        return group_rows(replace(corpus, grouped_by=spec.by), groups)
-    return corpus, []
-
-
-def _documents(chosen: Indices, rows: list[Indices]) -> Indices:
-    return np.sort(np.concatenate([rows[row] for row in chosen])) if rows else chosen
+def without_leaked_copies(parts: dict[str, Indices], groups: Groups) -> dict[str, Indices]:
+    """Of copies with mentions whose groups could not be joined, keep those nearest to test."""
+    has_mentions = groups.corpus.label_counts.matrix.sum(axis=1) > 0
+    taken = np.zeros(len(groups.copies), bool)
+    kept = {}
+    for part, indices in reversed(parts.items()):
+        kept[part] = indices[~(taken[groups.copies[indices]] & has_mentions[indices])]
+        taken[groups.copies[indices]] = True
+        if len(indices) and not len(kept[part]):
+            raise UnsuitableCorpusError(
+                f"every document of the {part} set is a copy of one in another set. Remove the "
+                "copies, or group by another field."
+            )
+    return {part: kept[part] for part in parts}
 
 
 def _select(units: Corpus, spec: SplitSpec, rng: np.random.Generator) -> Iterator[Selection]:
@@ -77,26 +87,3 @@ def _select(units: Corpus, spec: SplitSpec, rng: np.random.Generator) -> Iterato
         yield from chain([first], items)
     else:
         yield Selection([] if first is None else [first, *items])
-
-
-def _describe_sizes(corpus: Corpus, parts: dict[str, Indices]) -> dict[str, Any]:
-    test, (labels, names) = parts["test"], corpus.label_counts
-    shares = labels[test].sum(axis=0) / labels.sum(axis=0)
-    return {
-        "documents": {part: len(indices) for part, indices in parts.items()},
-        "tokens": {part: int(corpus.lengths[indices].sum()) for part, indices in parts.items()},
-        "test_share": {
-            "documents": len(test) / len(corpus),
-            "tokens": float(corpus.lengths[test].sum() / max(1, corpus.lengths.sum())),
-            "labels": dict(sorted(zip(names, shares.tolist(), strict=True))),
-        },
-    }
-
-
-def _size_difference(share: dict[str, Any], asked: float) -> dict[str, str]:
-    if min(abs(share[unit] - asked) for unit in ("documents", "tokens")) <= _SIZE_TOLERANCE:
-        return {}
-    return {
-        "note": f"test holds {share['documents']:.0%} of the documents and "
-        f"{share['tokens']:.0%} of the tokens, not the {asked:.0%} asked for"
-    }

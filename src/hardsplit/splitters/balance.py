@@ -61,3 +61,30 @@ def stratified_parts(corpus: Corpus, shares: Sequence[float], rng: np.random.Gen
         excess[parts[pair]] += [-moved[best], moved[best]]
         parts[pair] = parts[pair[::-1]]
     return parts
+
+
+def cover_labels(
+    corpus: Corpus,
+    parts: Indices,
+    trained: Sequence[int],
+    donors: Sequence[int],
+    *,
+    fewest: int = 1,
+) -> None:
+    """Swap rows between `parts` until the `trained` parts have every label that they can have.
+
+    A row comes from the first of the `donors` that has one. Labels with under `fewest` rows stay.
+    """
+    present = corpus.label_counts.matrix > 0
+    in_train = present[np.isin(parts, trained)].sum(axis=0)
+    for label in np.flatnonzero((in_train == 0) & (present.sum(axis=0) >= fewest)):
+        carriers = present[:, [label]].nonzero()[0]
+        offered = [row for donor in donors for row in carriers[parts[carriers] == donor]]
+        # A row that is the last in train with some label must stay there.
+        spare = np.flatnonzero(np.isin(parts, trained) & (present @ (in_train == 1) == 0))
+        if in_train[label] or not offered or not len(spare):
+            continue
+        row = offered[0]
+        partner = spare[np.abs(corpus.lengths[spare] - corpus.lengths[row]).argmin()]
+        parts[[row, partner]] = parts[[partner, row]]
+        in_train += present[[row]].sum(axis=0) - present[[partner]].sum(axis=0)

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.splitters.balance import cover_labels
 from hardsplit.splitters.selection import Selection, chosen_rows, lowest
 from hardsplit.splitters.spec import SplitSpec
 
@@ -14,6 +15,7 @@ TUNE_SENTENCES = 750  # van der Goot (2021), for tune and for dev
 def divide(
     units: Corpus, selection: Selection, spec: SplitSpec, rng: np.random.Generator
 ) -> dict[str, Indices]:
+    """The rows of `units` in each part: train first, and test last."""
     name, count = spec.method.name, len(units)
     test = chosen_rows(selection.test, count, name)
     rest = np.setdiff1d(np.arange(count), test, assume_unique=True)
@@ -33,9 +35,25 @@ def divide(
                 f"{name} leaves the {part} set empty: test takes {len(test)} of {count}. "
                 "Change the sizes or the split's options, or add documents."
             )
-    if selection.resample:
-        parts = {part: np.sort(rng.choice(rows, len(rows))) for part, rows in parts.items()}
-    return parts | {"test": test}
+    parts = _with_every_label_in_train(units, parts | {"test": test}, selection, spec)
+    for part in parts if selection.resample else ():
+        if part != "test":
+            parts[part] = np.sort(rng.choice(parts[part], len(parts[part])))
+    return parts
+
+
+def _with_every_label_in_train(
+    units: Corpus, parts: dict[str, Indices], selection: Selection, spec: SplitSpec
+) -> dict[str, Indices]:
+    """Sets that were drawn at random must not take all the mentions of a rare label."""
+    is_dev_random = selection.dev is None and selection.dev_ranks is None and not spec.dev_tail
+    donors = [*range(1, len(parts) - 1)] if is_dev_random or selection.is_stratified else []
+    donors += [len(parts) - 1] if selection.is_stratified else []
+    numbers = np.empty(len(units), np.intp)
+    for number, rows in enumerate(parts.values()):
+        numbers[rows] = number
+    cover_labels(units, numbers, [0], donors)
+    return {part: np.flatnonzero(numbers == number) for number, part in enumerate(parts)}
 
 
 def _train_and_dev(

@@ -1,26 +1,35 @@
 """What a splitter returns, and the cut that turns a ranking into a share."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.split import Details
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """The test documents that a splitter chose. The rest is divided for it."""
+    """The test documents that a splitter chose. The rest is divided for it.
+
+    :param test: Indices of the test documents, or a mask.
+    :param details: What to report about the choice, such as a threshold.
+    :param dev: Indices or a mask of the dev documents. By default they are drawn at random.
+    :param dev_ranks: A rank for each document. Dev takes the lowest that are not in test.
+    :param resample: Whether to draw train and dev with replacement.
+    :param follows_size: False where an option, not the test size, set the size.
+    :param is_stratified: Whether documents may be swapped so that train has every label.
+    """
 
     test: ArrayLike
-    details: Mapping[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=dict)
     dev: ArrayLike | None = None
-    dev_ranks: ArrayLike | None = None  # dev takes the lowest of the rest; by default, any
-    resample: bool = False  # draw train and dev with replacement
-    follows_size: bool = True  # False where an option, not the test size, set the size
+    dev_ranks: ArrayLike | None = None
+    resample: bool = False
+    follows_size: bool = True
+    is_stratified: bool = False
 
 
 def chosen_rows(chosen: ArrayLike, count: int, name: str) -> Indices:

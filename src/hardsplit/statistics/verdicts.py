@@ -1,12 +1,14 @@
 """Verdicts that allow for how many comparisons were made."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
-from hardsplit.statistics.difference import CONFIDENCE, Sample, difference
+from hardsplit.statistics.intervals import CONFIDENCE, Sample, difference
 
 ALPHA = 1 - CONFIDENCE
+Verdict = Literal["harder", "easier", "unclear"]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -18,7 +20,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return [float(value) for value in adjusted]
 
 
-def verdict(drop: float, adjusted_p: float) -> str:
+def verdict(drop: float, adjusted_p: float) -> Verdict:
+    """What a drop shows, once its p-value is corrected."""
     if adjusted_p >= ALPHA:
         return "unclear"
     return "harder" if drop > 0 else "easier"

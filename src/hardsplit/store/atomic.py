@@ -32,13 +32,16 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all."""
     with replacing(path) as partial:
         partial.write_bytes(content)
 
 
 def json_bytes(value: object, *, indent: int | None = None) -> bytes:
+    """JSON in UTF-8, with a line end."""
     return (json.dumps(value, indent=indent, ensure_ascii=False, default=str) + "\n").encode()
 
 
 def is_disk_full(error: BaseException) -> bool:
+    """Whether this error means that there is no room to write."""
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

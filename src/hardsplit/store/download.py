@@ -3,8 +3,11 @@
 import hashlib
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+
+import srsly
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.core.hashing import file_digest
@@ -16,18 +19,32 @@ _TIMEOUT_SECONDS = 60
 
 @dataclass(frozen=True)
 class Download:
+    """A file that the project declares, with its checksum."""
+
     path: Path
     url: str
     md5: str | None = None
     git_blob: str | None = None
 
     def matches(self, file: Path) -> bool:
+        """Whether a file has the declared checksum."""
         if self.git_blob:
             content = file.read_bytes()
             return (
                 hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest() == self.git_blob
             )
         return self.md5 is None or file_digest(file, "md5") == self.md5.lower()
+
+
+def declared_downloads(project_file: Path, needed: Iterable[Path]) -> list[Download]:
+    """The assets of a `project.yml` that have a URL and are among the `needed` files."""
+    assets = srsly.read_yaml(project_file).get("assets", []) if project_file.is_file() else []
+    wanted = {path.resolve() for path in needed}
+    return [
+        Download(Path(asset["dest"]), asset["url"], asset.get("checksum"), asset.get("git_blob"))
+        for asset in assets
+        if "url" in asset and Path(asset["dest"]).resolve() in wanted
+    ]
 
 
 def fetch(download: Download) -> str:

@@ -15,6 +15,7 @@ MANIFEST_FORMAT = 1
 
 
 def to_manifest(split: Split) -> dict[str, Any]:
+    """A split as `split.json` holds it."""
     return {
         "format": MANIFEST_FORMAT,
         "method": split.method,
@@ -28,6 +29,7 @@ def to_manifest(split: Split) -> dict[str, Any]:
 
 
 def from_manifest(manifest: Mapping[str, Any]) -> Split:
+    """The split that `to_manifest` gave."""
     return Split(
         **{
             key: manifest[key]

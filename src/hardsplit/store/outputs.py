@@ -17,6 +17,7 @@ LEDGER = ".hardsplit-written"
 
 
 def written_by_us(path: Path) -> bool:
+    """Whether hardsplit wrote this file, and it is neither edited nor damaged."""
     return path.is_file() and _is_listed(path, file_digest(path))
 
 
@@ -40,14 +41,20 @@ def check_writable(paths: Iterable[Path], *, inputs: Iterable[Path] = ()) -> Non
 
 def write_outputs(files: Mapping[Path, bytes], *, inputs: Iterable[Path] = ()) -> None:
     """Write all the files, or none if one is not ours to replace."""
-    check_writable(files, inputs=inputs)
-    for path, content in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        content_hash = hashlib.sha256(content).hexdigest()
-        if not _is_listed(path, content_hash):
-            with path.with_name(LEDGER).open("ab") as ledger:
-                ledger.write(_entry(path, content_hash))
-        write_atomically(path, content)
+    changed = [p for p in files if not (p.is_file() and p.read_bytes() == files[p])]
+    check_writable(changed, inputs=inputs)
+    for path in changed:
+        write_recorded(path, files[path])
+
+
+def write_recorded(path: Path, content: bytes) -> None:
+    """Write a file whatever was there, and list it as hardsplit's."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    content_hash = hashlib.sha256(content).hexdigest()
+    if not _is_listed(path, content_hash):
+        with path.with_name(LEDGER).open("ab") as ledger:
+            ledger.write(_entry(path, content_hash))
+    write_atomically(path, content)
 
 
 def _entry(path: Path, content_hash: str) -> bytes:

@@ -18,6 +18,7 @@ _UNIVERSAL_POS = frozenset(
 
 
 def read_tags(columns: Sequence[Sequence[str]]) -> list[str]:
+    """Each token's tag, from MISC."""
     return [_tag_in_misc(misc) for misc in columns[_MISC]]
 
 
@@ -33,10 +34,12 @@ def _tag_in_misc(misc: str) -> str:
 
 
 def read_spaces(columns: Sequence[Sequence[str]]) -> bytes:
+    """Whether a space follows each token."""
     return bytes("spaceafter=no" not in misc.lower() for misc in columns[_MISC])
 
 
 def read_attributes(columns: Sequence[Sequence[str]]) -> dict[str, tuple[str, ...]]:
+    """The lemmas, parts of speech and features, as far as the columns have any."""
     attributes = {}
     for name, column in _ATTRIBUTE_COLUMNS.items():
         values = tuple("" if cell == "_" else intern(cell) for cell in columns[column])
@@ -50,6 +53,7 @@ def read_attributes(columns: Sequence[Sequence[str]]) -> dict[str, tuple[str, ..
 def token_lines(
     document: Document, words: Sequence[str], tags: Sequence[str], start: int, end: int
 ) -> Iterator[str]:
+    """The lines of one sentence, which runs from token `start` up to `end`."""
     spaces = document.trailing_spaces()
     for position in range(start, end):
         cells = [str(position - start + 1), words[position], *"_" * 8]

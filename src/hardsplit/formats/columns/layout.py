@@ -27,6 +27,8 @@ Column = Sequence[str]
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
+    """How to split a file's lines, and what each column holds."""
+
     separator: str
     split: Callable[[str], list[str]]
     width: int
@@ -41,6 +43,7 @@ class Layout:
 
 
 def find_layout(sample: Sequence[str], tag_column: int | None, path: str) -> Layout:
+    """The layout that fits the `sample` of lines. `tag_column` counts from 1."""
     lines = {
         number: line
         for number, line in enumerate(sample, 1)

@@ -22,6 +22,7 @@ _SAMPLE_LINES = 2000
 
 
 def read_columns(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
+    """The documents of one column file."""
     lines = read_lines(path, options.encoding, limit=MAX_COLUMN_LINE_CHARACTERS)
     sample = list(islice(lines, _SAMPLE_LINES))
     try:

@@ -19,6 +19,8 @@ _SENTENCE_KEYS = re.compile(r"sent_id|text(_\w+)?|newpar.*|global\..*|translit",
 
 @dataclass(slots=True)
 class Sentence:
+    """The rows of one sentence, with their line numbers and the metadata above them."""
+
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     meta: dict[str, str] = field(default_factory=dict)
@@ -28,6 +30,7 @@ class Sentence:
 def read_sentences(
     lines: Iterable[str], layout: Layout, repairs: Repairs, path: str
 ) -> Iterator[Sentence]:
+    """Yield the sentences of a file's lines."""
     split, width = layout.split, layout.width
     id_columns = [c for c in (layout.sentence, layout.fields.get("id")) if c is not None]
     ids: dict[int, str] = {}

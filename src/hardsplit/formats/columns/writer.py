@@ -12,6 +12,7 @@ from hardsplit.formats.columns.layout import DOCUMENT_ID_KEYS, DOCUMENT_MARKER
 
 
 def columns_bytes(corpus: Corpus) -> bytes:
+    """A file with a token and its tag on each line."""
     has_markers = any(len(document.sentence_starts) > 1 for document in corpus)
     has_markers |= any(key in corpus.field_names for key in DOCUMENT_ID_KEYS)
     marker = "-DOCSTART-\tO\n\n" if has_markers else ""
@@ -21,6 +22,7 @@ def columns_bytes(corpus: Corpus) -> bytes:
 
 
 def conllu_bytes(corpus: Corpus) -> bytes:
+    """A CoNLL-U file with the tags in MISC."""
     return "".join("# newdoc\n" + "\n".join(_lines(d, True)) + "\n" for d in corpus).encode()
 
 

@@ -20,6 +20,7 @@ WRITTEN_ATTRIBUTES = ("LEMMA", "MORPH", "TAG")
 
 
 def read_records(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
+    """The documents of one JSON or JSONL file."""
     documents: dict[Hashable, Document] = {}
     cut_before = repairs.counts[CUT_WORD]
     for value, where in read_values(path, options.encoding):

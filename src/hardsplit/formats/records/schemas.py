@@ -28,6 +28,8 @@ class TextSpan(NamedTuple):
 
 @dataclass(slots=True)
 class Record:
+    """One annotation of one text, whichever tool wrote it."""
+
     where: str
     text: str | None
     tokens: list[Any] | None = None

@@ -10,6 +10,7 @@ from hardsplit.store.atomic import json_bytes
 
 
 def jsonl_bytes(corpus: Corpus) -> bytes:
+    """A file with a line for each document."""
     return b"".join(json_bytes(_to_record(document)) for document in corpus)
 
 

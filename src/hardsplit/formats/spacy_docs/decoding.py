@@ -31,6 +31,7 @@ _EMPTY_SPAN_GROUPS = (b"", srsly.msgpack_dumps([]))
 
 
 def from_docs(docs: Iterable[Doc], options: ReadOptions, repairs: Repairs) -> list[Document]:
+    """A document for each `Doc`."""
     documents = []
     text_of = cache(lambda vocab: cache(vocab.strings.__getitem__))
     for number, doc in enumerate(docs, 1):
@@ -52,6 +53,7 @@ def from_docs(docs: Iterable[Doc], options: ReadOptions, repairs: Repairs) -> li
 
 
 def read_docbin(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
+    """The documents of one `.spacy` file."""
     content = path.read_bytes()
     try:
         documents = _from_docbin(DocBin().from_bytes(content), str(path))

@@ -23,6 +23,7 @@ _ALWAYS_WRITTEN = ("ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START")
 
 
 def to_docs(documents: Sequence[Document], vocab: Vocab) -> Iterator[Doc]:
+    """A `Doc` for each document, with all its annotations."""
     names = _attribute_names(documents)
     for document, array in zip(documents, _arrays(documents, names, vocab.strings), strict=True):
         spaces = None if document.spaces is None else list(map(bool, document.spaces))
@@ -38,8 +39,8 @@ def to_docs(documents: Sequence[Document], vocab: Vocab) -> Iterator[Doc]:
         yield doc
 
 
-def docbin_bytes(corpus: Corpus, *, gold_tokens: bool = False) -> bytes:
-    """With `gold_tokens`, spaCy's corpus reader keeps the tokens and does not tokenise again."""
+def docbin_bytes(corpus: Corpus, *, metadata: bool = True) -> bytes:
+    """A `.spacy` file. spaCy keeps the tokens of documents whose spacing is unknown."""
     docbin = DocBin(_attribute_names(corpus.documents), store_user_data=True)
     strings = StringStore()
     names = stored_attributes(docbin)
@@ -47,9 +48,9 @@ def docbin_bytes(corpus: Corpus, *, gold_tokens: bool = False) -> bytes:
     vocab, packer = Vocab(), srsly.msgpack.Packer(use_bin_type=True)
     for document in corpus:
         docbin.spaces.append(np.frombuffer(document.trailing_spaces(), bool)[:, None])
-        docbin.flags.append({"has_unknown_spaces": gold_tokens or document.spaces is None})
+        docbin.flags.append({"has_unknown_spaces": document.spaces is None})
         docbin.cats.append(dict(document.cats or {}))
-        docbin.user_data.append(None if gold_tokens else _packed_meta(document, packer))
+        docbin.user_data.append(_packed_meta(document, packer) if metadata else None)
         groups = next(to_docs([document], vocab)).spans.to_bytes() if document.span_groups else b""
         docbin.span_groups.append(groups)
     docbin.strings = {*strings, *vocab.strings}
@@ -57,6 +58,7 @@ def docbin_bytes(corpus: Corpus, *, gold_tokens: bool = False) -> bytes:
 
 
 def stored_attributes(docbin: DocBin) -> list[str]:
+    """The names of a `DocBin`'s columns, in order."""
     names = {number: name for name, number in IDS.items()}
     return [names[attribute] for attribute in docbin.attrs]
 

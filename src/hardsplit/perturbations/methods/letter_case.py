@@ -9,9 +9,11 @@ from hardsplit.registry import perturbation
 
 @perturbation("lowercase")
 def lowercase(corpus: Corpus) -> Iterator[list[Edit]]:
+    """All tokens in lower case."""
     return ([Edit(0, len(d), [*map(str.lower, d.words)])] for d in corpus)
 
 
 @perturbation("uppercase")
 def uppercase(corpus: Corpus) -> Iterator[list[Edit]]:
+    """All tokens in capitals."""
     return ([Edit(0, len(d), [*map(str.upper, d.words)])] for d in corpus)

@@ -19,19 +19,21 @@ def unseen_swap(
     """The unseen mentions come from the corpus itself, so they are of its own kind."""
     if train is None:
         raise UnsuitableCorpusError("unseen-swap needs the training set. Give it with --train.")
-    seen = {document.surface(m).casefold() for document in train for m in document.mentions}
+    # A replacement takes the letter case of what it replaces, so it must be new in any case.
+    known = {text.casefold() for text, _ in train.seen_mentions}
     unseen: dict[str, dict[str, tuple[str, ...]]] = {}
     for document in corpus:
         for mention in document.mentions:
-            if (text := document.surface(mention).casefold()) not in seen:
+            if (text := document.surface(mention).casefold()) not in known:
                 words = document.words[mention.start : mention.end]
                 unseen.setdefault(mention.label, {}).setdefault(text, words)
     pools = {label: list(names.values()) for label, names in unseen.items()}
     random = Random(int(rng.integers(2**63)))
     for document in corpus:
+        seen = {*map(document.identity, document.mentions)} & train.seen_mentions
+        # A seen name's other spellings in the document follow it.
+        swapped = {(text.casefold(), label) for text, label in seen if label in pools}
         mentions = [
-            mention
-            for mention in document.mentions
-            if mention.label in pools and document.surface(mention).casefold() in seen
+            m for m in document.mentions if (document.surface(m).casefold(), m.label) in swapped
         ]
         yield switch_whole_names(document, mentions, pools, random, keep_rest=True)

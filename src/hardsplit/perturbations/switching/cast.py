@@ -34,9 +34,11 @@ class Cast:
         self._used_letters: set[str] = set()
 
     def replacement(self, part: Part) -> str:
+        """The new text of a part that has been introduced."""
         return self._names[self._key(part)]
 
     def introduce(self, parts: Sequence[Part], title_gender: str) -> None:
+        """Draw names for those parts of one mention that have none yet."""
         keys = [self._key(part) for part in parts]
         known = [self._origins[key] for key in reversed(keys) if key in self._origins]
         pool = known[0] if known else self._random.choice(self._pools)

@@ -11,6 +11,7 @@ _QUICK_TRIES = 20
 
 
 def draw(pool: Sequence[Name], is_free: Callable[[Name], bool], random: Random) -> Name | None:
+    """A random free name, or None if there is none."""
     for _ in range(_QUICK_TRIES if pool else 0):
         if is_free(name := random.choice(pool)):
             return name
@@ -19,6 +20,7 @@ def draw(pool: Sequence[Name], is_free: Callable[[Name], bool], random: Random) 
 
 
 def in_case_of(old: str, new: str) -> str:
+    """`new`, in lower case or capitals if `old` is."""
     if old.islower():
         return new.lower()
     return new.upper() if old.isupper() and len(old) > 1 else new

@@ -27,6 +27,8 @@ _PIECE = re.compile(rf"(?<!['’])(?:[OoDd]['’](?=\w\w))?{_LETTERS}(?:['’](?
 
 
 class Part(NamedTuple):
+    """One given name, surname or initial, and its place in the mention."""
+
     token: int  # in the mention
     start: int  # characters in the token
     end: int

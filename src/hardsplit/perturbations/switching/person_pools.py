@@ -18,6 +18,8 @@ _SMALLEST_POOL = 20
 
 @dataclass(frozen=True)
 class NamePool:
+    """The given names and surnames to draw from."""
+
     male: Sequence[str]
     female: Sequence[str]
     surnames: Sequence[str]
@@ -28,10 +30,12 @@ class NamePool:
         return [*self.male, *self.female, *self.either]
 
     def given(self, gender: str) -> Sequence[str]:
+        """The given names for "M" or "F", or else all of them."""
         return {"M": self.male, "F": self.female}.get(gender) or self._all_given
 
 
 def country_pool(origin: str, script: str) -> NamePool:
+    """A country's commonest names in one script."""
     pools = _extract()["pools"]
     code = country_code(origin, pools)
     lists = pools[code].get(script, {})
@@ -63,6 +67,7 @@ def known_genders() -> Mapping[str, str]:
 
 
 def origin_code(origin: str) -> str:
+    """The two-letter code of a country that has names."""
     return country_code(origin, _extract()["pools"])
 
 

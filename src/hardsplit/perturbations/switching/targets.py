@@ -42,6 +42,7 @@ def find_targets(
 
 
 def mention_words(corpus: Corpus, labels: Container[str]) -> Iterator[str]:
+    """The tokens of the mentions with those labels."""
     for document in corpus:
         for start, end, label in document.mentions:
             if label in labels:
@@ -49,6 +50,7 @@ def mention_words(corpus: Corpus, labels: Container[str]) -> Iterator[str]:
 
 
 def script_of_mentions(corpus: Corpus, labels: Container[str]) -> str:
+    """The script that most of those mentions are in."""
     return main_script(mention_words(corpus, labels))
 
 

@@ -54,7 +54,8 @@ def divergence(
             MeanDistance(_tf_idf(count_features(contexts).matrix)),
         )
     shares = share_matrix(corpus) if balance else corpus.sizes[:, None] / corpus.sizes.sum()
-    return Selection(maximise(objective, shares, size, rng), {"features": chosen})
+    test = maximise(objective, shares, size, rng)
+    return Selection(test, {"features": chosen}, is_stratified=balance)
 
 
 def _contexts(document: Document, reduce: Callable[[str], str]) -> Iterator[tuple[str, str, str]]:

@@ -16,6 +16,5 @@ def entity_disjoint(corpus: Corpus, *, size: float, rng: np.random.Generator) ->
     """Babl et al. (2025) use a minimum cut for this, which leaves the labels unbalanced."""
     if not corpus.labels:
         raise UnsuitableCorpusError("the corpus has no mentions to keep apart.")
-    objective = UnseenMentions(corpus)
-    test = maximise(objective, share_matrix(corpus), size, rng)
-    return Selection(test, {"seen_share": 1 - objective.value(test)})
+    test = maximise(UnseenMentions(corpus), share_matrix(corpus), size, rng)
+    return Selection(test, is_stratified=True)

@@ -1,12 +1,13 @@
 """Hold out whole annotators, sources or genres (Geva et al. 2019)."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.errors import UnsuitableCorpusError, unknown_name
+from hardsplit.core.groups import field_counts
 from hardsplit.registry import splitter
 from hardsplit.splitters.selection import Selection, lowest, untied
-from hardsplit.splitters.units import field_counts, linked_rows
 
 USUAL_FIELDS = ("source", "genre", "annotator", "author", "domain", "file")
 
@@ -23,8 +24,7 @@ def group(
     """Random values of `field`, or the given ones. `by=FIELD` also keeps them whole in dev."""
     field = field or _usual_field(corpus)
     counts, names = field_counts(corpus, field)
-    groups = linked_rows(counts)
-    if not groups.any():
+    if len(names) == 1:
         raise UnsuitableCorpusError(
             f"all documents are in one group by {field}, so none can be held out. "
             "Choose another field."
@@ -33,21 +33,21 @@ def group(
         if value.casefold() not in names:
             raise unknown_name(f"value of {field}", value, names)
     if values:
-        named = counts[:, [names.index(value.casefold()) for value in values]]
-        test = np.flatnonzero(np.isin(groups, groups[named.nonzero()[0]]))
+        held = np.unique([names.index(value.casefold()) for value in values])
     else:
-        test = _draw(groups, corpus, size, rng)
-    held = sorted(names[column] for column in np.unique(counts[test].indices))
-    return Selection(test, {"field": field, "values": held}, follows_size=not values)
+        held = _draw(counts, corpus, size, rng)
+    # A row with several values, such as a text that two sources share, follows the held one.
+    test = counts[:, held].sum(axis=1) > 0
+    details = {"field": field, "values": sorted(names[column] for column in held)}
+    return Selection(test, details, follows_size=not values)
 
 
-def _draw(groups: Indices, corpus: Corpus, size: float, rng: np.random.Generator) -> Indices:
-    """Groups in random order, except that those far too large for test come last."""
-    sizes = np.bincount(groups, corpus.sizes)
+def _draw(counts: csr_array, corpus: Corpus, size: float, rng: np.random.Generator) -> Indices:
+    """Values in random order, except that those far too large for test come last."""
+    sizes = counts.sum(axis=0)
     wanted = size * sizes.sum()
-    oversize = np.where(sizes > 2 * wanted, sizes, 0)
-    ranks = untied(oversize, rng)[groups]
-    return lowest(ranks, corpus.sizes, wanted, spare=2 if corpus.members else 1)
+    ranks = untied(np.where(sizes > 2 * wanted, sizes, 0), rng)
+    return lowest(ranks, sizes, wanted, spare=2 if corpus.grouped_by else 1)
 
 
 def _usual_field(corpus: Corpus) -> str:

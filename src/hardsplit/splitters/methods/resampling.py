@@ -8,7 +8,7 @@ import numpy as np
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError, UnsuitableCorpusError
 from hardsplit.registry import splitter
-from hardsplit.splitters.balance import random_parts, stratified_parts
+from hardsplit.splitters.balance import cover_labels, random_parts, stratified_parts
 from hardsplit.splitters.selection import Selection, lowest_share
 
 MAX_FOLDS = 2000
@@ -28,7 +28,7 @@ def random(
         raise HardsplitError(f"repeats is {repeats}. It must be from 1 to {MAX_FOLDS}.")
     divide = stratified_parts if stratify else random_parts
     for _ in range(repeats):
-        yield Selection(divide(corpus, [size, 1 - size], rng) == 0)
+        yield Selection(divide(corpus, [size, 1 - size], rng) == 0, is_stratified=stratify)
 
 
 @splitter("kfold")
@@ -45,6 +45,8 @@ def kfold(
         )
     divide = stratified_parts if stratify else random_parts
     parts = divide(corpus, [1 / folds] * folds, rng)
+    for fold in range(folds) if stratify else ():
+        cover_labels(corpus, parts, [*range(fold), *range(fold + 1, folds)], [fold], fewest=2)
     for fold in range(folds):
         yield Selection(np.flatnonzero(parts == fold))
 

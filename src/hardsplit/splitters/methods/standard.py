@@ -8,6 +8,7 @@ from hardsplit.splitters.selection import Selection
 
 @splitter("standard")
 def standard(corpus: Corpus) -> Selection:
+    """The corpus's own test set, and its dev set if it has one."""
     if "test" not in corpus.standard:
         raise UnsuitableCorpusError(
             "the corpus has no standard split. Give its parts with --train, --dev and --test, "

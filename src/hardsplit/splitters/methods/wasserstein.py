@@ -22,10 +22,15 @@ _TERM = re.compile(r"\b\w\w+\b")  # what scikit-learn's CountVectorizer counts
 def wasserstein(
     corpus: Corpus, *, size: float, rng: np.random.Generator, min_df: float = 0.1
 ) -> Selection:
-    """The documents nearest to a random centroid."""
-    counts = term_counts(corpus, min_df)
+    """The documents nearest to a random centroid. A group has its documents' mean distance."""
+    is_text = corpus.members and corpus.vectors is None
+    documents = Corpus([d for row in corpus.originals() for d in row]) if is_text else corpus
+    counts = term_counts(documents, min_df)
     centroid = rng.integers(0, max(0, int(counts.max())) + 1, size=counts.shape[1:])
-    test = lowest_share(corpus, untied(distances(counts, centroid), rng), size)
+    found = distances(counts, centroid)
+    if is_text:
+        found = np.bincount(np.arange(len(corpus)).repeat(corpus.sizes), found) / corpus.sizes
+    test = lowest_share(corpus, untied(found, rng), size)
     return Selection(test, {"dimensions": counts.shape[1]})
 
 
@@ -45,5 +50,6 @@ def term_counts(corpus: Corpus, min_df: float) -> NDArray[Any]:
 
 
 def distances(counts: NDArray[Any], centroid: NDArray[Any]) -> Floats:
+    """Each row's Wasserstein distance from the centroid."""
     found: Floats = np.abs(np.sort(counts, axis=1) - np.sort(centroid)).mean(axis=1)
     return found

@@ -37,23 +37,25 @@ class UnseenMentions:
             self._rows_of_context = self._uses.T.tocsr()
         self.cells = len(rows) + len(corpus)
 
-    def slope(self, chances: Floats, progress: float) -> Floats:
+    def gradient(self, probabilities: Floats, progress: float) -> Floats:
+        """See `Objective`."""
         # A name is unseen if all its rows are in test. That product is flat for common names, so
         # it starts out softened towards a geometric mean and sharpens as the search goes on.
         softening = np.minimum(1, 1.2 * 25**progress / self._spread)
-        unseen = np.exp(softening * (self._rows_of_name @ np.log(chances)))
-        by_name, slope = unseen * self._name_counts, 0.0
+        unseen = np.exp(softening * (self._rows_of_name @ np.log(probabilities)))
+        by_name, gradient = unseen * self._name_counts, 0.0
         if self._contexts is not None:
-            outside = self._rows_of_context @ (1 - chances) + _FAMILIAR_CONTEXT
+            outside = self._rows_of_context @ (1 - probabilities) + _FAMILIAR_CONTEXT
             worth = unseen[self._names] * np.sqrt(_FAMILIAR_CONTEXT / outside)[self._contexts]
             by_name = np.bincount(self._names, worth)
-            slope = self._uses @ (0.5 * np.bincount(self._contexts, worth) / outside)
-        slope += self._has_name @ (softening * by_name) / chances
-        share = by_name.sum() / (chances @ self._counts)
-        scaled: Floats = (slope / share - self._counts) / len(self._names)
+            gradient = self._uses @ (0.5 * np.bincount(self._contexts, worth) / outside)
+        gradient += self._has_name @ (softening * by_name) / probabilities
+        share = by_name.sum() / (probabilities @ self._counts)
+        scaled: Floats = (gradient / share - self._counts) / len(self._names)
         return scaled
 
     def value(self, chosen: Mask) -> float:
+        """See `Objective`."""
         worth = (self._rows_of_name @ ~chosen == 0)[self._names]
         if self._contexts is not None:
             outside = self._rows_of_context @ ~chosen + _FAMILIAR_CONTEXT
@@ -70,12 +72,14 @@ class MeanDistance:
         self._features, self._mean = features, features.mean(axis=0)
         self.cells = features.size + features.shape[0]
 
-    def slope(self, chances: Floats, progress: float) -> Floats:
-        along = self._features @ self._shift(chances)
+    def gradient(self, probabilities: Floats, progress: float) -> Floats:
+        """See `Objective`."""
+        along = self._features @ self._shift(probabilities)
         scaled: Floats = (along - along.mean()) / (along.std() or 1) / len(along) / 5
         return scaled
 
     def value(self, chosen: Mask) -> float:
+        """See `Objective`."""
         return float(np.linalg.norm(self._shift(chosen.astype(float))))
 
     def _shift(self, weights: Floats) -> Any:
@@ -92,11 +96,13 @@ class UnseenAndDistant:
         self._unseen, self._distance = unseen, distance
         self.cells = unseen.cells
 
-    def slope(self, chances: Floats, progress: float) -> Floats:
-        away = self._distance.slope(chances, progress)
-        return self._unseen.slope(chances, progress) + self._DISTANCE_WEIGHT * away
+    def gradient(self, probabilities: Floats, progress: float) -> Floats:
+        """See `Objective`."""
+        away = self._distance.gradient(probabilities, progress)
+        return self._unseen.gradient(probabilities, progress) + self._DISTANCE_WEIGHT * away
 
     def value(self, chosen: Mask) -> float:
+        """See `Objective`."""
         return self._unseen.value(chosen) * self._distance.value(chosen)
 
 

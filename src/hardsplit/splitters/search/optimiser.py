@@ -27,13 +27,16 @@ _MOST_REPAIRS = 300
 
 
 class Objective(Protocol):
+    """What a test set should maximise."""
+
     steps: int
     cells: int  # how much work a step is
 
-    def slope(self, chances: Floats, progress: float) -> Floats:
+    def gradient(self, probabilities: Floats, progress: float) -> Floats:
         """The gradient, scaled so that a typical row's is about its share of the corpus."""
 
-    def value(self, chosen: Mask) -> float: ...
+    def value(self, chosen: Mask) -> float:
+        """The objective of one choice of rows."""
 
 
 def maximise(objective: Objective, shares: Floats, size: float, rng: np.random.Generator) -> Mask:
@@ -45,8 +48,10 @@ def maximise(objective: Objective, shares: Floats, size: float, rng: np.random.G
     # Threads only slow products this small, and their number would change the rounding.
     with threadpool_limits(1):
         for _ in range(restarts):
-            chances = _ascend(objective, shares, size, band * _AIM, rng)
-            candidates.append(_rounded(chances, objective.slope(chances, 1), shares, size, band))
+            probabilities = _ascend(objective, shares, size, band * _AIM, rng)
+            candidates.append(
+                _rounded(probabilities, objective.gradient(probabilities, 1), shares, size, band)
+            )
     return max(
         candidates,
         key=lambda chosen: (-_violation(chosen @ shares - size, band), objective.value(chosen)),
@@ -62,26 +67,28 @@ def _ascend(
     stiffness, weights = _STIFFNESS / min(size, 1 - size), shares.mean(axis=1)
     steps = objective.steps if objective.cells < _WORK else min(objective.steps, _STEPS_WHEN_LARGE)
     for step in range(1, steps + 1):
-        progress, chances = step / steps, expit(logits)
-        excess = multipliers / stiffness + chances @ shares - size
+        progress, probabilities = step / steps, expit(logits)
+        excess = multipliers / stiffness + probabilities @ shares - size
         force = stiffness * (excess - excess.clip(-band, band))
         multipliers += 0.05 * (force - multipliers)
         # Towards the end, push rows that the objective does not care about to one side.
         deciding = max(0, progress - 0.6) * 0.1 * weights * logits
-        slope = objective.slope(chances, progress) - shares @ force + deciding
-        momentum += 0.2 * (slope - momentum)  # Adam
-        energy += 0.01 * (slope**2 - energy)
+        gradient = objective.gradient(probabilities, progress) - shares @ force + deciding
+        momentum += 0.2 * (gradient - momentum)  # Adam
+        energy += 0.01 * (gradient**2 - energy)
         logits += _STEP_SIZE * momentum / (np.sqrt(energy / (1 - 0.99**step)) + 1e-15)
         logits.clip(-_LOGIT_LIMIT, _LOGIT_LIMIT, out=logits)
     return np.asarray(expit(logits))
 
 
-def _rounded(chances: Floats, slope: Floats, shares: Floats, size: float, band: Floats) -> Mask:
+def _rounded(
+    probabilities: Floats, gradient: Floats, shares: Floats, size: float, band: Floats
+) -> Mask:
     """Round, then move the cheapest rows until the shares are within their band."""
-    chosen = chances > 0.5
-    order = np.argsort(chances)
+    chosen = probabilities > 0.5
+    order = np.argsort(probabilities)
     chosen[order[-1]], chosen[order[:2]] = True, False
-    worth = slope - shares @ np.linalg.lstsq(shares, slope)[0]
+    worth = gradient - shares @ np.linalg.lstsq(shares, gradient)[0]
     for _ in range(_MOST_REPAIRS):
         excess = chosen @ shares - size
         if not (violation := _violation(excess, band)):
@@ -91,7 +98,7 @@ def _rounded(chances: Floats, slope: Floats, shares: Floats, size: float, band: 
         gains[(chosen & (chosen.sum() <= 1)) | (~chosen & ((~chosen).sum() <= 2))] = 0
         if gains.max() <= 1e-12:
             break
-        costs = np.abs(worth) * 0.1 + np.abs(chances - 0.5) * shares.mean(axis=1)
+        costs = np.abs(worth) * 0.1 + np.abs(probabilities - 0.5) * shares.mean(axis=1)
         row = (gains / (costs + 1e-15)).argmax()
         chosen[row] = not chosen[row]
     return chosen

@@ -1,0 +1,264 @@
+"""From predictions to results: scores, intervals and verdicts."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from importlib.metadata import version
+from itertools import combinations
+from platform import python_version
+from statistics import fmean, stdev
+
+from hardsplit.engine.explanation import break_down, choose_examples, novelty
+from hardsplit.engine.plan import Cell, Evaluation, Plan
+from hardsplit.engine.results import (
+    Comparison,
+    ConfigDifference,
+    Drop,
+    Estimate,
+    Origin,
+    OriginScores,
+    Rates,
+    Row,
+    Run,
+    Scores,
+    Signature,
+    StudyResults,
+)
+from hardsplit.engine.run import Predictions
+from hardsplit.engine.runs import Runs
+from hardsplit.learners.backend import library_versions
+from hardsplit.statistics.intervals import (
+    UNKNOWN_SPREAD,
+    Spread,
+    difference,
+    f_interval,
+    pool_spread,
+)
+from hardsplit.statistics.verdicts import ALPHA, count_wins, holm, verdict
+
+_RANDOM_METHODS = ("random", "kfold", "bootstrap")
+
+
+def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
+    """A row for each cell, with verdicts that allow for the number of comparisons."""
+    cells = predictions.cells(plan)
+    by_model: dict[tuple[str, str], dict[str, Cell]] = {}
+    for cell in cells:
+        by_model.setdefault((cell.dataset, cell.config), {})[cell.condition] = cell
+    published = {dataset.name: dataset.published for dataset in plan.study.datasets}
+    rows = []
+    for own in by_model.values():
+        pooled = pool_spread(runs.samples() for runs in _comparable(own.values(), predictions))
+        for cell in own.values():
+            rows.append(row := _row(cell, own.get("standard"), predictions, pooled))
+            if figures := published[cell.dataset].get(cell.condition):
+                row.published = Rates(**figures)
+    _judge(row.versus_control for row in rows)
+    _judge(row.versus_standard for row in rows)
+    learners = [learner for own in plan.study.learners.values() for learner in own]
+    notes = [*plan.notes, *(note for learner in learners for note in learner.notes)]
+    notes += [f"The trial {each.trial} failed: {each.cause}" for each in predictions.failures]
+    libraries = {name for learner in learners for name in learner.needs.libraries}
+    return StudyResults(
+        rows=rows,
+        comparisons=_compare_configs(by_model, predictions),
+        notes=list(dict.fromkeys(notes)),
+        signature=Signature(
+            corpora={dataset.name: dataset.corpus.digest for dataset in plan.study.datasets},
+            conditions={cell.condition: cell.details.get("arguments", {}) for cell in cells},
+            seeds=sorted(plan.study.seeds),
+            configs={learner.name: learner.fingerprint for learner in learners},
+            versions={"hardsplit": version("hardsplit"), "python": python_version()}
+            | library_versions(sorted(libraries)),
+        ),
+        examples=choose_examples(cells, predictions),
+    )
+
+
+def _comparable(cells: Iterable[Cell], predictions: Predictions) -> Iterator[Runs]:
+    """The sets of repeats that differ only by chance: controls, random splits and fixed test sets.
+
+    A split that searches for another test set in each repeat varies for reasons of its own.
+    """
+    used: set[str] = set()
+    for cell in (cell for cell in cells if cell.kind == "split"):
+        is_fixed = len({evaluation.test.key for evaluation in cell.evaluations}) == 1
+        is_comparable = is_fixed or cell.details["method"] in _RANDOM_METHODS
+        for evaluations in (cell.controls, cell.evaluations if is_comparable else []):
+            trials = {evaluation.trial.key for evaluation in evaluations}
+            if used.isdisjoint(trials) and (runs := Runs.of(evaluations, cell.groups, predictions)):
+                used |= trials
+                yield runs
+
+
+def _row(cell: Cell, standard: Cell | None, predictions: Predictions, pooled: Spread) -> Row:
+    def runs_of(evaluations: Sequence[Evaluation]) -> Runs | None:
+        return Runs.of(evaluations, cell.groups, predictions)
+
+    runs, control = runs_of(cell.evaluations), runs_of(cell.controls)
+    row = Row(
+        dataset=cell.dataset,
+        config=cell.config,
+        condition=cell.condition,
+        kind=cell.kind,
+        missing=runs is None or (control is None and bool(cell.controls)),
+        details=cell.details,
+    )
+    if runs is None:
+        return row
+    if cell.kind == "external":  # a sample cannot judge labels that it does not have
+        labels = runs.outcomes[0].gold.labels
+        runs, control = runs.on(labels), control and control.on(labels)
+    # Perturbed text can score on another scale altogether, where the pooled spread does not hold.
+    row.scores = _scores(runs, UNKNOWN_SPREAD if cell.kind == "perturbation" else pooled)
+    row.breakdown, row.seen = break_down(runs, control), novelty(runs, control)
+    if control:
+        row.control = _scores(control, pooled)
+        row.versus_control = _drop(control, runs, cell.kind == "perturbation", pooled)
+        origins = {code: own for code, each in cell.by_origin.items() if (own := runs_of(each))}
+        if origins and len(origins) == len(cell.by_origin):
+            row.origins = _origins(cell, origins, control)
+    is_other_split = standard and standard is not cell and cell.kind == "split"
+    if standard and is_other_split and (reference := runs_of(standard.evaluations)):
+        row.versus_standard = _drop(reference, runs, False, pooled)
+    elsewhere = {name: own for name, each in cell.external.items() if (own := runs_of(each))}
+    row.external = {name: _estimate(runs, own) for name, own in elsewhere.items()} or None
+    return row
+
+
+def _scores(runs: Runs, pooled: Spread) -> Scores:
+    trials = [outcome.evaluation.trial for outcome in runs.outcomes]
+    each = [
+        Run(
+            seed=trial.seed,
+            trial=trial.key if trial.learner.fingerprint else None,
+            test=outcome.evaluation.test.key,
+            **outcome.counts.total().rates(),
+        )
+        for trial, outcome in zip(trials, runs.outcomes, strict=True)
+    ]
+    low, high = f_interval(runs.samples(), pooled)
+    repeats = len(runs.repeats)
+    return Scores(
+        **dict(runs.means()),
+        f_low=low,
+        f_high=high,
+        repeats=repeats,
+        runs=each,
+        f_sd=stdev(score.f for score in runs.scores()) if repeats > 1 else None,
+        fold_f_sd=stdev(run.f for run in each) if len(each) > repeats else None,
+        train_tokens=round(fmean(trial.partition.train.tokens for trial in trials)) or None,
+    )
+
+
+def _drop(
+    control: Runs,
+    condition: Runs,
+    paired: bool,
+    pooled: Spread = UNKNOWN_SPREAD,
+    labels: Collection[str] | None = None,
+) -> Drop:
+    sides = control.samples(labels), condition.samples(labels)
+    found = difference(*sides, paired=paired, pooled=pooled)
+    return Drop(
+        drop=found.estimate,
+        drop_low=found.low,
+        drop_high=found.high,
+        control_f=control.means(labels).f,
+        p_value=found.p_value,
+    )
+
+
+def _judge(drops: Iterable[Drop | None]) -> None:
+    """Give a family of comparisons their verdicts, allowing for their number."""
+    family = [each for each in drops if each]
+    for each, adjusted in zip(family, holm([each.p_value for each in family]), strict=True):
+        each.p_adjusted, each.verdict = adjusted, verdict(each.drop, adjusted)
+
+
+def _origins(cell: Cell, origins: dict[str, Runs], untouched: Runs) -> list[Origin]:
+    home = cell.details["home"]
+
+    def scores(code: str, labels: Collection[str] | None) -> OriginScores:
+        own = origins[code]
+        low, high = f_interval(own.samples(labels))
+        return OriginScores(
+            **dict(own.means(labels)),
+            f_low=low,
+            f_high=high,
+            versus_untouched=_drop(untouched, own, True, labels=labels),
+            versus_home=None if code == home else _drop(origins[home], own, True, labels=labels),
+        )
+
+    switched = {code: scores(code, cell.details["changed_labels"]) for code in origins}
+    found = [
+        Origin(**dict(scores(code, None)), origin=code, home=code == home, switched=switched[code])
+        for code in origins
+    ]
+    for scope in (found, [origin.switched for origin in found]):
+        _judge(each.versus_untouched for each in scope)
+        _judge(each.versus_home for each in scope)
+    return sorted(found, key=lambda origin: -origin.switched.f)
+
+
+def _estimate(own: Runs, elsewhere: Runs) -> Estimate:
+    labels = elsewhere.outcomes[0].gold.labels
+    promised, actual = own.means(labels).f, elsewhere.means(labels).f
+    return Estimate(estimate=promised, f=actual, error=promised - actual)
+
+
+def _compare_configs(
+    by_model: dict[tuple[str, str], dict[str, Cell]], predictions: Predictions
+) -> list[Comparison]:
+    """For each dataset and pair of configs: each condition, and the wins on random splits."""
+    pairs = [
+        _compare(by_model[first], by_model[second], predictions)
+        for first, second in combinations(by_model, 2)
+        if first[0] == second[0]
+    ]
+    family = [(pair, each) for pair in pairs for each in pair.conditions]
+    for (pair, each), adjusted in zip(family, holm([e.p_value for _, e in family]), strict=True):
+        each.p_adjusted = adjusted
+        each.better = pair.configs[each.difference < 0] if adjusted < ALPHA else None
+    for pair in pairs:
+        pair.ranking_holds = len({each.better for each in pair.conditions} - {None}) < 2
+    return [pair for pair in pairs if pair.conditions]
+
+
+def _compare(
+    first: dict[str, Cell], second: dict[str, Cell], predictions: Predictions
+) -> Comparison:
+    conditions, random_splits = [], {}
+    for name in (name for name in first if name in second):
+        cells = first[name], second[name]
+        one, other = (Runs.of(cell.evaluations, cell.groups, predictions) for cell in cells)
+        if one and other:
+            labels = one.outcomes[0].gold.labels if cells[0].kind == "external" else None
+            found = difference(one.samples(labels), other.samples(labels), paired=True)
+            conditions.append(
+                ConfigDifference(
+                    condition=name,
+                    difference=found.estimate,
+                    low=found.low,
+                    high=found.high,
+                    p_value=found.p_value,
+                    better=None,
+                )
+            )
+        for pair in zip(*map(_on_random_splits, cells), strict=False):
+            one, other = (Runs.of([each], cells[0].groups, predictions) for each in pair)
+            if one and other:
+                random_splits[pair[0].test.key] = one.samples()[0], other.samples()[0]
+    ones, others = ([pair[side] for pair in random_splits.values()] for side in (0, 1))
+    named = [next(iter(cells.values())) for cells in (first, second)]
+    return Comparison(
+        dataset=named[0].dataset,
+        configs=(named[0].config, named[1].config),
+        conditions=conditions,
+        random_splits=len(random_splits),
+        wins=count_wins(ones, others),
+    )
+
+
+def _on_random_splits(cell: Cell) -> list[Evaluation]:
+    if cell.kind != "split":
+        return []
+    return cell.controls + (cell.evaluations if cell.details["method"] == "random" else [])

@@ -1,0 +1,105 @@
+"""What a model and a learner are, and the one way in which a model is shown a test set."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from hardsplit.core.document import Document, Mention
+
+MODEL = "model-best"  # in a trial's folder
+
+
+class Text(NamedTuple):
+    """All that a model may know of a test document. None of it depends on the gold mentions."""
+
+    text: str
+    words: tuple[str, ...] | None  # only if the corpus came as tokens, without their spacing
+    sentence_starts: tuple[int, ...]  # in characters
+
+    @classmethod
+    def of(cls, document: Document) -> "Text":
+        """A reader cuts running text wherever a mention needs it, so those tokens stay hidden."""
+        offsets = document.offsets()
+        words = document.words if document.spaces is None else None
+        return cls(document.text(), words, tuple(offsets[s] for s in document.sentence_starts))
+
+
+class TextSpan(NamedTuple):
+    """A predicted mention, in characters."""
+
+    start: int
+    end: int
+    label: str
+
+
+class Model(Protocol):
+    """Anything that finds mentions in text."""
+
+    @property
+    def labels(self) -> Collection[str]:
+        """The labels that it is known to predict."""
+
+    def predict(self, texts: Sequence[Text]) -> list[list[TextSpan]]:
+        """The mentions of each text."""
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """What one training gets: two `.spacy` files and a seed."""
+
+    train: Path
+    dev: Path
+    seed: int
+
+
+class Learner(Protocol):
+    """Anything that makes a model from a training set and a seed."""
+
+    @property
+    def name(self) -> str:
+        """What the results call it."""
+
+    @property
+    def fingerprint(self) -> str | None:
+        """A hash of all that changes its models, besides the data. None if it needs no training."""
+
+    @property
+    def needs(self) -> "Needs":
+        """What a process must have in order to run it."""
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What a reader of its scores should know."""
+
+    def recipe(self, data: TrainingData) -> Mapping[str, bytes]:
+        """Files that let the user repeat the training without hardsplit, by name."""
+
+    def train(
+        self, data: TrainingData, folder: Path, *, gpu: int, on_progress: Callable[[float], None]
+    ) -> None:
+        """Train, and save the model as `folder / MODEL`. `on_progress` takes the share done."""
+
+    def load(self, folder: Path, *, gpu: int) -> AbstractContextManager[Model]:
+        """The model that `train` saved in `folder`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needs:
+    """What a learner asks of the process that runs it."""
+
+    code: tuple[Path, ...] = ()  # the user's files, to import first
+    libraries: tuple[str, ...] = ()  # whose versions change its models
+    gigabytes: int = 1
+    blas: bool = False  # whether it multiplies matrices
+
+
+def on_gold_tokens(spans: Sequence[TextSpan], document: Document) -> list[Mention]:
+    """Each span as the gold tokens that it touches, which is how `spacy evaluate` aligns them."""
+    starts = document.offsets() if spans else []
+    return [
+        Mention(bisect_right(starts, start) - 1, bisect_left(starts, end), label)
+        for start, end, label in spans
+    ]

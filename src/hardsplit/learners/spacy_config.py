@@ -1,0 +1,233 @@
+"""A spaCy config as a learner, filled and checked before anything trains."""
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from confection import Config
+from spacy import util
+from spacy.schemas import ConfigSchemaTraining
+
+from hardsplit.core.errors import HardsplitError, located, unknown_name
+from hardsplit.core.hashing import digest
+from hardsplit.core.template import TEMPLATE
+from hardsplit.formats.language import blank_pipeline, locate_pipeline
+from hardsplit.formats.text import read_lines
+from hardsplit.learners.backend import environment_fingerprint, library_versions
+from hardsplit.learners.protocols import MODEL, Needs, TrainingData
+from hardsplit.learners.spacy_model import SpacyModel, load_pipeline
+from hardsplit.learners.spacy_training import train_pipeline
+from hardsplit.learners.speedups import untested_versions
+from hardsplit.store.fingerprints import path_fingerprint, training_code_fingerprint
+
+SHIPPED = TEMPLATE / "configs"
+_TRANSFORMER_LIBRARIES = ("spacy-transformers", "transformers", "torch")
+_MISSING_EXTRA = (
+    "this config needs spacy-transformers. Install hardsplit with its extra: "
+    "pip install '.[transformers]' in its checkout, or pip install spacy-transformers."
+)
+_GENERAL_TOKENIZER = {"@tokenizers": "spacy.Tokenizer.v1"}
+_NAMES_NOT_PATHS = ("lang", "pipeline", "disabled", "frozen_components", "annotating_components")
+# A file that training writes, such as a logger's `output_file`, would make every trial stale.
+_OUTPUT_KEY = re.compile(r"(^|_)(out|output|logs?|logfile|cache|tmp|temp|save)(_|$)")
+_PIPELINE_KEYS = ("source", "vectors", "base_model", "name", "model", "vocab", "tokenizer")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigChoice:
+    """The configs that the user asks to train, and what to change in them."""
+
+    configs: Sequence[str | Path] = ("cnn",)
+    overrides: Mapping[str, object] | None = None  # such as {"training.dropout": 0.2}
+    transformer: str | None = None  # for configs that have vars.transformer
+    code: Sequence[Path] = ()
+    speedups: bool = True
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SpacyLearner:
+    """Trains one config in spaCy's own loop. See `Learner` for its members."""
+
+    name: str
+    config: str  # filled, not interpolated
+    fingerprint: str
+    needs: Needs
+    speedups: bool
+    notes: tuple[str, ...] = ()
+
+    def recipe(self, data: TrainingData) -> dict[str, bytes]:
+        """The config, for plain `spacy train`."""
+        return {"config.cfg": self._config_for(data).to_bytes(interpolate=False)}
+
+    def train(
+        self, data: TrainingData, folder: Path, *, gpu: int, on_progress: Callable[[float], None]
+    ) -> None:
+        """Train, with spaCy's table of scores on standard output."""
+        config = self._config_for(data)
+        train_pipeline(
+            config, folder, gpu=gpu, speedups=self.speedups, log=sys.stdout, on_progress=on_progress
+        )
+
+    @contextmanager
+    def load(self, folder: Path, *, gpu: int) -> Iterator[SpacyModel]:
+        """The pipeline that `train` saved."""
+        with load_pipeline(folder / MODEL, gpu=gpu, speedups=self.speedups) as nlp:
+            yield SpacyModel(nlp)
+
+    def _config_for(self, data: TrainingData) -> Config:
+        config: Config = util.load_config_from_str(self.config)
+        config["paths"].update(train=str(data.train), dev=str(data.dev))
+        config["system"]["seed"] = data.seed
+        return config
+
+
+def spacy_learners(choice: ConfigChoice, lang: str, workspace: Path) -> list[SpacyLearner]:
+    """A learner for each config, for text in `lang`. Trials will be kept under `workspace`."""
+    paths = list(dict.fromkeys(map(_locate, choice.configs)))
+    stems = [path.stem for path in paths]
+    learners = []
+    for path in paths:
+        with located(str(path)):
+            name = path.stem if stems.count(path.stem) == 1 else path.as_posix()
+            learners.append(_learner(name, path, choice, lang, workspace))
+    return learners
+
+
+def _locate(name: str | Path) -> Path:
+    shipped = {path.stem: path for path in SHIPPED.glob("*.cfg")}
+    if Path(name).is_file():
+        return Path(name)
+    if name not in shipped:
+        raise unknown_name("config (neither a file nor a shipped name)", str(name), shipped)
+    return shipped[str(name)]
+
+
+def _learner(
+    name: str, path: Path, choice: ConfigChoice, lang: str, workspace: Path
+) -> SpacyLearner:
+    text = "\n".join(read_lines(path, "utf-8"))
+    has_transformer = "spacy-transformers." in text
+    if has_transformer and find_spec("spacy_transformers") is None:
+        raise HardsplitError(_MISSING_EXTRA)
+    try:
+        config = _fill(_adapt(util.load_config_from_str(text), choice, lang))
+        settings = config.interpolate()
+        util.registry.resolve(settings["training"], schema=ConfigSchemaTraining)
+        util.registry.resolve(settings["corpora"])
+    except HardsplitError:
+        raise
+    except Exception as error:  # spaCy and the user's code raise all kinds
+        cause = " ".join(str(error).split())[:600]
+        raise HardsplitError(f"spaCy cannot use this config: {cause}") from None
+    if vectors := settings["initialize"]["vectors"]:
+        locate_pipeline(vectors)
+    needs = Needs(
+        code=tuple(file.resolve() for file in choice.code),
+        libraries=_TRANSFORMER_LIBRARIES * has_transformer,
+        gigabytes=6 if has_transformer else 3 if vectors else 1,
+        blas=any({"model", "source"} & each.keys() for each in settings["components"].values()),
+    )
+    untested = untested_versions() if choice.speedups else []
+    speedups, filled = choice.speedups and not untested, config.to_str(interpolate=False)
+    fingerprint = digest(
+        filled,
+        list(_references(settings, "", workspace.resolve())),
+        training_code_fingerprint(choice.code),
+        library_versions(needs.libraries),
+        environment_fingerprint(),
+        speedups,
+    )
+    notes = [f"The speed-ups are off, as they were not tested on {each}." for each in untested]
+    return SpacyLearner(
+        name=name,
+        config=filled,
+        fingerprint=fingerprint,
+        needs=needs,
+        speedups=speedups,
+        notes=tuple(notes),
+    )
+
+
+def _adapt(own: Config, choice: ConfigChoice, lang: str) -> Config:
+    """Point the config at the trial's corpora and seed, whatever it pointed at before."""
+    nlp = own.setdefault("nlp", {})
+    if nlp.get("lang") in (None, "en") and lang != "en":
+        nlp["lang"] = blank_pipeline(lang).lang
+        if nlp.get("tokenizer") == _GENERAL_TOKENIZER:  # Chinese, for one, has its own
+            del nlp["tokenizer"]
+    config: Config = util.get_lang_class(nlp.get("lang") or lang).default_config.merge(own)
+    config["nlp"]["lang"] = config["nlp"]["lang"] or lang
+    if choice.transformer and "transformer" in config.get("vars", {}):
+        config["vars"]["transformer"] = choice.transformer
+    for key, value in (choice.overrides or {}).items():
+        _override(config, key, value)
+    config["paths"].update(train="<train>", dev="<dev>")
+    config["system"]["seed"] = 0
+    config["training"]["seed"] = "${system.seed}"
+    for part in ("train", "dev"):
+        reader = util.dot_to_object(config, config["training"][f"{part}_corpus"])
+        if "path" in reader:
+            reader["path"] = f"${{paths.{part}}}"
+        elif f"paths.{part}" not in str(reader).replace("paths:", "paths."):
+            raise HardsplitError(f"its {part} corpus must be read from ${{paths.{part}}}.")
+    return config
+
+
+def _override(config: Config, key: str, value: object) -> None:
+    *parents, last = key.split(".")
+    section: Any = config
+    for name in (*parents, last):
+        if not isinstance(section, dict) or name not in section:
+            raise unknown_name("config key", name, section if isinstance(section, dict) else ())
+        parent, section = section, section[name]
+    parent[last] = value
+
+
+def _fill(config: Config) -> Config:
+    """What `spacy init fill-config` does."""
+    nlp = util.load_model_from_config(config, auto_fill=True, validate=True)
+    if all(
+        type(pipe).__module__.startswith("spacy.")
+        and "doc.ents" not in nlp.get_pipe_meta(name).assigns
+        for name, pipe in nlp.pipeline
+    ):
+        raise HardsplitError("no component of its pipeline predicts entities. Add ner to it.")
+    filled: Config = nlp.config
+    filled["components"].update(util.get_sourced_components(config))
+    return filled
+
+
+def _references(value: object, key: str, workspace: Path) -> Iterator[object]:
+    """Fingerprints of the files, pipelines and outside functions that a config names anywhere."""
+    if key in _NAMES_NOT_PATHS or (isinstance(value, str) and _OUTPUT_KEY.search(key)):
+        return
+    if isinstance(value, Mapping):
+        for name, member in value.items():
+            yield from _references(member, str(name), workspace)
+    elif isinstance(value, list | tuple):
+        for member in value:
+            yield from _references(member, key, workspace)
+    elif isinstance(value, str) and (key.startswith("@") or key == "factory"):
+        yield from _source_of("factories" if key == "factory" else key[1:], value)
+    elif isinstance(value, str) and value:
+        with suppress(HardsplitError, OSError, ValueError):  # most values are no path
+            path = Path(value).expanduser()
+            if not path.exists() and key in _PIPELINE_KEYS:
+                path = locate_pipeline(value)
+            # A word such as "training" can be the name of a folder that every trial changes.
+            written = (workspace / folder for folder in ("training", "corpus", "metrics"))
+            if not any(folder.is_relative_to(path.resolve()) for folder in written):
+                yield path_fingerprint(path)
+
+
+def _source_of(registry_name: str, name: str) -> Iterator[object]:
+    with suppress(TypeError, ValueError, OSError):
+        function = util.registry.get(registry_name, name)
+        if function.__module__.partition(".")[0] not in ("spacy", "thinc", "hardsplit"):
+            yield training_code_fingerprint([Path(inspect.getfile(function))])

@@ -1,1 +1,0 @@
-"""From a study to its splits, controls and trials."""

@@ -1,1 +1,0 @@
-"""From stored counts to the rows of `results.json`."""

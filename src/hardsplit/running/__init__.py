@@ -1,1 +1,0 @@
-"""From trials to predictions and counts, on this machine or on a cluster."""

@@ -1,1 +1,0 @@
-"""Faster ways to compute what spaCy and thinc compute on a CPU."""

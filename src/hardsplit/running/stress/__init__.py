@@ -1,1 +1,0 @@
-"""Stress tests of a model that the user has trained."""

@@ -1,1 +1,0 @@
-"""Whole jobs on corpora, which both the Python API and the command line call."""
