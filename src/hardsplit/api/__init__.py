@@ -1,9 +1,10 @@
 """The public API. Each name is also available as `hardsplit.NAME`."""
 
 from hardsplit.api.audits import audit, stress
-from hardsplit.api.corpora import convert, inspect, read, score, write
+from hardsplit.api.corpora import convert, inspect, read, write
 from hardsplit.api.cross_validation import CrossValidator
 from hardsplit.api.results import Results
+from hardsplit.api.scoring import score
 from hardsplit.api.transforms import PerturbedDocs, SplitDocs, folds, perturb, split
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention

@@ -1,11 +1,10 @@
-"""Read, write, describe and score corpora. A source is files, folders or `Doc`s."""
+"""Read, write and describe corpora. A source is files, folders or `Doc`s."""
 
 from pathlib import Path
 
 from spacy.tokens import Doc
 
 from hardsplit.diagnostics.inspection import Inspection, inspect_corpus
-from hardsplit.diagnostics.scorecard import Scorecard, score_corpus
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_input, write_corpus
 from hardsplit.formats.language import blank_pipeline
 from hardsplit.formats.spacy_docs.encoding import to_docs
@@ -58,21 +57,3 @@ def inspect(
     :param reading: How to read the files.
     """
     return inspect_corpus(read_input(data, train, dev, test, reading, may_repeat=True))
-
-
-def score(
-    gold: Source,
-    predicted: Source,
-    *,
-    train: Source | None = None,
-    reading: ReadOptions | None = None,
-) -> Scorecard:
-    """Score predictions against gold mentions, as `hardsplit score --json` does.
-
-    :param gold: The labelled documents.
-    :param predicted: The same documents in the same order, with a model's mentions.
-    :param train: The model's training set, to tell seen mentions from new ones.
-    :param reading: How to read the files.
-    """
-    known = None if train is None else read_corpus(train, reading)
-    return score_corpus(read_corpus(gold, reading), read_corpus(predicted, reading), known)

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from hardsplit.cli import audit, corpora, project, stress, transforms
+from hardsplit.cli import audit, corpora, project, scoring, stress, transforms
 from hardsplit.cli.exits import BAD_INPUT
 from hardsplit.cli.flags import with_flag_groups
 from hardsplit.core.errors import HardsplitError
@@ -28,7 +28,7 @@ for _command in (
     stress.stress,
     transforms.split,
     transforms.perturb,
-    corpora.score,
+    scoring.score,
     corpora.inspect,
     corpora.convert,
     audit.report,

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hardsplit.cli.flag_groups import InputFlags, ModelFlags, ReadFlags, RunFlags
+from hardsplit.cli.flag_groups import ModelFlags, RunFlags
 from hardsplit.cli.flags import LabelMap, Output, Perturbations, Seed, Settings, pairs
 from hardsplit.cli.gates import GateFlags
+from hardsplit.cli.input_flags import InputFlags, ReadFlags
 
 _Folder = Annotated[Path, Argument(metavar="DIR")]
 

@@ -1,4 +1,4 @@
-"""`score`, `inspect` and `convert`."""
+"""`inspect` and `convert`."""
 
 import json
 from pathlib import Path
@@ -6,32 +6,8 @@ from typing import Annotated
 
 from typer import Argument, echo
 
-from hardsplit.cli.flag_groups import InputFlags, ReadFlags
-from hardsplit.cli.flags import Json, Known
-
-
-def score(
-    *,
-    gold: Annotated[Path, Argument()],
-    predicted: Annotated[Path, Argument()],
-    train: Known = None,
-    as_json: Json = False,
-    reading: ReadFlags,
-) -> None:
-    """Score a file of predictions against the gold file.
-
-    Example: hardsplit score test.conll predicted.conll --train train.conll
-    """
-    from hardsplit.cli.terminal import show_tables
-    from hardsplit.diagnostics.scorecard import score_corpus
-    from hardsplit.report.corpus_tables import score_tables
-
-    known = reading.read(train) if train else None
-    found = score_corpus(reading.read(gold), reading.read(predicted), known)
-    if as_json:
-        echo(json.dumps(found, indent=2))
-    else:
-        show_tables(score_tables(found))
+from hardsplit.cli.flags import Json
+from hardsplit.cli.input_flags import InputFlags, ReadFlags
 
 
 def inspect(*, corpus: InputFlags, as_json: Json = False, reading: ReadFlags) -> None:

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hardsplit.cli.flag_groups import ReadFlags
 from hardsplit.cli.flags import (
     Code,
     Known,
@@ -18,6 +17,7 @@ from hardsplit.cli.flags import (
     pairs,
 )
 from hardsplit.cli.gates import GateFlags
+from hardsplit.cli.input_flags import ReadFlags
 
 
 def stress(

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from hardsplit.cli.flag_groups import InputFlags, ReadFlags
 from hardsplit.cli.flags import Code, Known, Output, Seed, Settings, pairs
+from hardsplit.cli.input_flags import InputFlags, ReadFlags
 from hardsplit.core.errors import HardsplitError
 
 

@@ -1,0 +1,34 @@
+"""`score`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, echo
+
+from hardsplit.cli.flags import Json, Known
+from hardsplit.cli.input_flags import ReadFlags
+
+
+def score(
+    *,
+    gold: Annotated[Path, Argument()],
+    predicted: Annotated[Path, Argument()],
+    train: Known = None,
+    as_json: Json = False,
+    reading: ReadFlags,
+) -> None:
+    """Score a file of predictions against the gold file.
+
+    Example: hardsplit score test.conll predicted.conll --train train.conll
+    """
+    from hardsplit.cli.terminal import show_tables
+    from hardsplit.diagnostics.scorecard import score_corpus
+    from hardsplit.report.scorecard_tables import score_tables
+
+    known = reading.read(train) if train else None
+    found = score_corpus(reading.read(gold), reading.read(predicted), known)
+    if as_json:
+        echo(json.dumps(found, indent=2))
+    else:
+        show_tables(score_tables(found))
