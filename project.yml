@@ -6,6 +6,8 @@ description: >-
 # Override one like this: spacy project run all . --vars.study wnut17
 vars:
   study: "demo"       # a file in configs/studies/
+  corpus: ""          # your labelled corpus, in place of the study's
+  target: ""          # new text without labels, to forecast the score on
   config: ""          # any spaCy NER config; empty for the study's own
   transformer: ""     # the model of configs/transformer.cfg; empty for roberta-base
   pipeline: ""        # annotates a corpus that lacks morphology; empty for en_core_web_sm

@@ -33,6 +33,7 @@ def examples(tmp_path, monkeypatch):
     files |= dict.fromkeys(("test.conll", "predicted.conll"), demo().select(range(190, 212)))
     for name, corpus in files.items():
         write_corpus(corpus, Path(name))
+    Path("new.txt").write_text("\n".join(d.text() for d in demo().select(range(190, 212))))
     nlp = spacy.blank("en")
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "PER", "pattern": "Whitlock"}])
     nlp.to_disk("my-model")

@@ -4,7 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import rows_in
+from support import demo, rows_in
+
+from hardsplit.formats import write_corpus
 
 
 @pytest.fixture
@@ -29,6 +31,20 @@ def test_run_all_with_a_users_config():
     assert rows["standard"]["config"] == Path(config).stem
     assert f"↓{100 * rows['entity-switch']['f']:.1f}" in done.stdout
     assert Path("corpus/demo/train.spacy").is_file()
+    assert rows["forecast"]["forecast"]["documents"] == 24
+
+
+@pytest.mark.usefixtures("project")
+def test_vars_name_a_corpus_and_a_target(cli, monkeypatch):
+    study("[study]\nconfigs = lookup\nrepeats = 1\ncontrols = false\n[splits.random]\n")
+    write_corpus(demo().select(range(100)), Path("mine.conll"))
+    Path("new.txt").write_text("\n".join(d.text() for d in demo().select(range(100, 130))))
+    overrides = "--vars.study=own --vars.corpus=mine.conll --vars.target=new.txt"
+    monkeypatch.setenv("WEASEL_CONFIG_OVERRIDES", overrides)
+    cli("project", "evaluate")
+    cli("project", "report")
+    row = rows_in(Path("metrics/own"))["forecast"]
+    assert (row["dataset"], row["forecast"]["documents"]) == ("mine", 30)
 
 
 @pytest.mark.usefixtures("project")

@@ -3,6 +3,7 @@
 from hardsplit.api.audits import audit, stress
 from hardsplit.api.corpora import convert, inspect, read, write
 from hardsplit.api.cross_validation import CrossValidator
+from hardsplit.api.forecasts import forecast, select
 from hardsplit.api.results import Results
 from hardsplit.api.scoring import score
 from hardsplit.api.transforms import PerturbedDocs, SplitDocs, folds, perturb, split
@@ -31,11 +32,13 @@ __all__ = [
     "audit",
     "convert",
     "folds",
+    "forecast",
     "inspect",
     "perturb",
     "perturbation",
     "read",
     "score",
+    "select",
     "split",
     "splitter",
     "stress",

@@ -1,6 +1,7 @@
 """Audit a corpus, or stress a trained model."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +17,7 @@ from hardsplit.engine.study import (
     read_external,
     stress_study,
 )
+from hardsplit.forecasting.targets import read_target
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
 from hardsplit.learners.finished import open_model
 from hardsplit.learners.spacy_config import ConfigChoice
@@ -37,6 +39,7 @@ def audit(
     controls: bool = True,
     external: Sequence[Source] = (),
     label_map: Mapping[str, str] | None = None,
+    target: Source | None = None,
     overrides: Mapping[str, object] | None = None,
     code: Sequence[str | Path] = (),
     speedups: bool = True,
@@ -59,6 +62,7 @@ def audit(
     :param controls: Whether to train random splits of the same size. Verdicts need them.
     :param external: Labelled samples from elsewhere, to score every split's models on.
     :param label_map: From those samples' labels to the corpus's. "O" drops a label.
+    :param target: New text without labels, to forecast the score on.
     :param overrides: Config values to replace, such as `{"training.dropout": 0.2}`.
     :param code: Python files that register functions, splitters or perturbations.
     :param speedups: Whether to use hardsplit's faster versions of spaCy's and thinc's code.
@@ -81,6 +85,9 @@ def audit(
                 corpus,
                 read_external(external, reading),
                 label_map or {},
+                target=None
+                if target is None
+                else read_target(target, replace(reading or ReadOptions(), lang=corpus.lang)),
             ),
             choice,
             splits,

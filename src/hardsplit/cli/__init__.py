@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from hardsplit.cli import audit, corpora, project, scoring, stress, transforms
+from hardsplit.cli import audit, corpora, forecast, project, scoring, stress, transforms
 from hardsplit.cli.exits import BAD_INPUT
 from hardsplit.cli.flags import with_flag_groups
 from hardsplit.core.errors import HardsplitError
@@ -26,6 +26,8 @@ app = typer.Typer(
 for _command in (
     audit.audit,
     stress.stress,
+    forecast.forecast,
+    forecast.select,
     transforms.split,
     transforms.perturb,
     scoring.score,

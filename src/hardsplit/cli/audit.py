@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hardsplit.cli.flag_groups import ModelFlags, RunFlags
-from hardsplit.cli.flags import LabelMap, Output, Perturbations, Seed, Settings, pairs
+from hardsplit.cli.flags import LabelMap, Output, Perturbations, Seed, Settings, Targets, pairs
 from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.input_flags import InputFlags, ReadFlags
 
@@ -30,6 +30,7 @@ def audit(
         list[Path] | None, Option(metavar="FILE", help="A sample from elsewhere.")
     ] = None,
     label_map: LabelMap = None,
+    targets: Targets = None,
     running: RunFlags,
     gates: GateFlags,
     reading: ReadFlags,
@@ -43,12 +44,14 @@ def audit(
     """
     from hardsplit.cli.outcome import run_and_finish
     from hardsplit.engine.study import Dataset, audit_study, dataset_name, read_external
+    from hardsplit.forecasting.targets import read_target
 
     dataset = Dataset(
         dataset_name(corpus.paths()),
         corpus.read(reading),
         read_external(external or (), reading.options()),
         pairs(label_map, "--label-map", commas=True),
+        target=read_target(targets, reading.options()) if targets else None,
     )
     study = audit_study(
         dataset,
@@ -62,7 +65,7 @@ def audit(
         controls=controls,
         execution=running.execution(),
     )
-    inputs = [*corpus.paths(), *(external or ())]
+    inputs = [*corpus.paths(), *(external or ()), *(targets or ())]
     run_and_finish(study, output, inputs, gates, dry_run=running.dry_run)
 
 

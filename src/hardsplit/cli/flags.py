@@ -25,6 +25,12 @@ Perturbations = Annotated[
 LabelMap = Annotated[
     list[str] | None, Option(metavar="THEIRS=OURS,...", help="Rename labels; O drops one.")
 ]
+By = Annotated[
+    list[str] | None, Option(metavar="FIELD", help="Give results for each value of this field.")
+]
+Targets = Annotated[
+    list[Path] | None, Option("--target", metavar="FILE", help="New text to forecast the score on.")
+]
 Known = Annotated[
     Path | None, Option("--train", help="The training set, to tell seen mentions from new.")
 ]

@@ -10,7 +10,7 @@ from hardsplit.core.errors import HardsplitError, unknown_name
 
 if TYPE_CHECKING:
     from hardsplit.engine.plan import Plan
-    from hardsplit.engine.results import Row
+    from hardsplit.engine.results import Forecast, Row
 
 
 @dataclass
@@ -48,6 +48,8 @@ class GateFlags:
             scores, drop = row.scores, row.versus_control
             if scores and self.fail_under is not None and scores.f < self.fail_under:
                 found.append(f"{name}: F is {scores.f:.3f}, under {self.fail_under:g}.")
+            if row.forecast and self.fail_under is not None:
+                found += (f"{name}: {each}." for each in _alarms(row.forecast, self.fail_under))
             if drop and self.max_drop is not None and drop.drop > self.max_drop:
                 found.append(f"{name}: the drop is {drop.drop:.3f}, over {self.max_drop:g}.")
         return found
@@ -64,13 +66,24 @@ class GateFlags:
             if name not in choices:
                 raise unknown_name("condition for --gate-on", name, choices)
         covered = [each for name in chosen for each in choices[name]] or list(kinds)
-        unmeasured = [name for name in covered if name not in controlled]
-        # The untouched text of a stress test is what the other rows drop from.
+        unmeasured = [name for name in covered if name not in controlled or name == "forecast"]
+        # The untouched text of a stress test is what the other rows drop from; a forecast has none.
         if self.max_drop is not None and any(
-            kinds[name] != "untouched" or unmeasured == covered for name in unmeasured
+            kinds[name] not in ("untouched", "forecast") or unmeasured == covered
+            for name in unmeasured
         ):
             raise HardsplitError(
                 f"--max-drop cannot be checked, as no drop is measured for {', '.join(unmeasured)}."
                 " Splits need controls for that. Or choose other rows with --gate-on."
             )
         return covered
+
+
+def _alarms(forecast: "Forecast", limit: float) -> list[str]:
+    """A monitor must not pass text that it cannot judge, or hide this month behind earlier ones."""
+    if forecast.overall is None:
+        return ["the score cannot be forecast"]
+    latest = [(period, own) for period, own in forecast.periods.items() if own][-1:]
+    return [
+        f"F is {own.f:.3f} in {period}, under {limit:g}" for period, own in latest if own.f < limit
+    ]

@@ -45,6 +45,8 @@ def project(
     study(
         step=step,
         name=given.get(study_var, ""),
+        corpus=given.get("corpus", ""),
+        target=given.get("target", ""),
         pipeline=given.get("pipeline", ""),
         models=ModelFlags(
             config=[given.get("config", "")],
@@ -65,6 +67,8 @@ def study(
     *,
     step: Annotated[Step, Argument()],
     name: Annotated[str, Argument(metavar="STUDY", help="A file, or its name in configs/studies.")],
+    corpus: Annotated[str, Option(metavar="FILE", help="In place of the study's datasets.")] = "",
+    target: Annotated[str, Option(metavar="FILE", help="New text to forecast the score on.")] = "",
     pipeline: Annotated[str, Option(metavar="NAME", help="Annotates lemmas and features.")] = "",
     models: ModelFlags,
     running: RunFlags,
@@ -78,7 +82,7 @@ def study(
     from hardsplit.engine.study_file import load_study, read_study_file
     from hardsplit.registry import import_code
 
-    file = read_study_file(name)
+    file = read_study_file(name).with_inputs(corpus, target)
     if step in ("fetch", "all"):
         steps.fetch(file)
     if step == "fetch":

@@ -7,12 +7,14 @@ from platform import python_version
 from statistics import fmean, stdev
 
 from hardsplit.engine.explanation import break_down, choose_examples, novelty
+from hardsplit.engine.forecast import Forecaster, forecast_scores
 from hardsplit.engine.plan import Cell, Evaluation, Plan
 from hardsplit.engine.results import (
     Comparison,
     ConfigDifference,
     Drop,
     Estimate,
+    Example,
     Origin,
     OriginScores,
     Rates,
@@ -43,13 +45,18 @@ def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
     by_model: dict[tuple[str, str], dict[str, Cell]] = {}
     for cell in cells:
         by_model.setdefault((cell.dataset, cell.config), {})[cell.condition] = cell
-    published = {dataset.name: dataset.published for dataset in plan.study.datasets}
-    rows = []
+    datasets = {dataset.name: dataset for dataset in plan.study.datasets}
+    rows, suspects = [], list[Example]()
     for own in by_model.values():
         pooled = pool_spread(runs.samples() for runs in _comparable(own.values(), predictions))
         for cell in own.values():
+            if cell.kind == "forecast":
+                forecaster = Forecaster.of(cell, datasets[cell.dataset], predictions)
+                rows.append(row := _forecast_row(cell, forecaster, own.values(), predictions))
+                suspects += forecaster.examples(cell) if forecaster and row.scores else ()
+                continue
             rows.append(row := _row(cell, own.get("standard"), predictions, pooled))
-            if figures := published[cell.dataset].get(cell.condition):
+            if figures := datasets[cell.dataset].published.get(cell.condition):
                 row.published = Rates(**figures)
     _judge(row.versus_control for row in rows)
     _judge(row.versus_standard for row in rows)
@@ -69,7 +76,8 @@ def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
             versions={"hardsplit": version("hardsplit"), "python": python_version()}
             | library_versions(sorted(libraries)),
         ),
-        examples=choose_examples(cells, predictions),
+        examples=suspects
+        + choose_examples([c for c in cells if c.kind != "forecast"], predictions),
     )
 
 
@@ -94,14 +102,7 @@ def _row(cell: Cell, standard: Cell | None, predictions: Predictions, pooled: Sp
         return Runs.of(evaluations, cell.groups, predictions)
 
     runs, control = runs_of(cell.evaluations), runs_of(cell.controls)
-    row = Row(
-        dataset=cell.dataset,
-        config=cell.config,
-        condition=cell.condition,
-        kind=cell.kind,
-        missing=runs is None or (control is None and bool(cell.controls)),
-        details=cell.details,
-    )
+    row = _blank_row(cell, missing=runs is None or (control is None and bool(cell.controls)))
     if runs is None:
         return row
     if cell.kind == "external":  # a sample cannot judge labels that it does not have
@@ -122,6 +123,32 @@ def _row(cell: Cell, standard: Cell | None, predictions: Predictions, pooled: Sp
     elsewhere = {name: own for name, each in cell.external.items() if (own := runs_of(each))}
     row.external = {name: _estimate(runs, own) for name, own in elsewhere.items()} or None
     return row
+
+
+def _forecast_row(
+    cell: Cell, forecaster: Forecaster | None, cells: Iterable[Cell], predictions: Predictions
+) -> Row:
+    row = _blank_row(cell, missing=forecaster is None)
+    if forecaster:
+        firsts = [
+            (c.condition, c.evaluations[0]) for c in cells if c.kind == "split" and c.evaluations
+        ]
+        scored = predictions.scored
+        splits = [(name, each, scored[each.key]) for name, each in firsts if each.key in scored]
+        row.forecast = forecaster.forecast(splits)
+        row.scores = forecast_scores(row.forecast)
+    return row
+
+
+def _blank_row(cell: Cell, *, missing: bool) -> Row:
+    return Row(
+        dataset=cell.dataset,
+        config=cell.config,
+        condition=cell.condition,
+        kind=cell.kind,
+        missing=missing,
+        details=cell.details,
+    )
 
 
 def _scores(runs: Runs, pooled: Spread) -> Scores:
@@ -227,7 +254,7 @@ def _compare(
     first: dict[str, Cell], second: dict[str, Cell], predictions: Predictions
 ) -> Comparison:
     conditions, random_splits = [], {}
-    for name in (name for name in first if name in second):
+    for name in (name for name in first if name in second and first[name].kind != "forecast"):
         cells = first[name], second[name]
         one, other = (Runs.of(cell.evaluations, cell.groups, predictions) for cell in cells)
         if one and other:

@@ -115,7 +115,7 @@ def _examples(cell: Cell, outcome: Outcome, before: Outcome | None) -> Iterator[
     for kind, index, mention in _in_turns(shuffled):
         document = outcome.gold[index]
         example = Example(
-            **dict(_excerpt(document, mention, outcome.mentions[index])),
+            **dict(excerpt(document, mention, outcome.mentions[index])),
             dataset=cell.dataset,
             config=cell.config,
             condition=cell.condition,
@@ -123,7 +123,7 @@ def _examples(cell: Cell, outcome: Outcome, before: Outcome | None) -> Iterator[
             label=mention.label,
         )
         if before and (original := _original(mention, document, before.gold[index])):
-            example.before = _excerpt(before.gold[index], original, before.mentions[index])
+            example.before = excerpt(before.gold[index], original, before.mentions[index])
         if len(example.text) <= _MAX_CHARACTERS:
             yield example
 
@@ -142,7 +142,8 @@ def _is_new(error: Error, outcome: Outcome, before: Outcome) -> bool:
     return original is not None and was_predicted != (error.kind == "spurious")
 
 
-def _excerpt(document: Document, focus: Mention, predicted: Sequence[Mention]) -> Excerpt:
+def excerpt(document: Document, focus: Mention, predicted: Sequence[Mention]) -> Excerpt:
+    """The words around `focus`, with the gold and predicted mentions among them."""
     first, last = next(bounds for bounds in document.sentences() if focus.start < bounds[1])
     start = max(first, focus.start - _CONTEXT_TOKENS)
     end = min(max(last, focus.end), focus.end + _CONTEXT_TOKENS)

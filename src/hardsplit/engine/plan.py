@@ -120,18 +120,31 @@ def make_plan(study: Study) -> Plan:
         sets, learners = DatasetSets(dataset, study), study.learners[dataset.corpus.lang]
         own = [cell for learner in learners for cell in _cells(sets, learner, study)]
         prefix = f"{dataset.name}: " if len(study.datasets) > 1 else ""
-        notes += [*(prefix + note for note in sets.notes), *_too_small(own)]
+        notes += [prefix + note for note in sets.notes]
+        notes += _too_small(own) if _has_drops(own) else []
         cells += own
-    if study.repeats == 1 and not study.is_stress_test:
+    if study.repeats == 1 and not study.is_stress_test and _has_drops(cells):
         notes.append("With one repeat, intervals leave out the spread between training runs.")
     return Plan(study, cells, list(dict.fromkeys(notes)))
 
 
 def _cells(sets: DatasetSets, learner: Learner, study: Study) -> Iterator[Cell]:
-    """A cell for each split, then those that reuse the baseline's models."""
+    """The forecast's cell, one for each split, then the others that reuse the baseline's models."""
     splits = {name: _split_cell(sets, name, learner, study) for name in sets.partitions}
+    base = splits.get(sets.baseline)
+    if base and sets.target:
+        first = base.evaluations[0]
+        yield replace(
+            base,
+            condition="forecast",
+            kind="forecast",
+            evaluations=[Evaluation(first.trial, sets.target)],
+            controls=[first],  # where the assessor learns
+            external={},
+            details={"base": base.condition},
+        )
     yield from splits.values()
-    if (base := splits.get(sets.baseline)) is None:
+    if base is None:
         return
 
     def retested(tests: Sequence[DocumentSet]) -> list[Evaluation]:
@@ -195,6 +208,11 @@ def _hardware(execution: Execution, learner: Learner) -> str:
     device = "GPU" if execution.gpus else "CPU"
     is_remote = execution.scheduler and learner.needs.blas
     return f"{device}, {'cluster' if is_remote else cpu_kernels()}"
+
+
+def _has_drops(cells: Sequence[Cell]) -> bool:
+    """False for a forecast alone, whose range allows for the size of its test set."""
+    return {cell.condition for cell in cells} - {"standard", "random"} != {"forecast"}
 
 
 def _too_small(cells: Sequence[Cell]) -> list[str]:

@@ -20,7 +20,7 @@ from hardsplit.store.manifest import read_stored
 
 RESULTS_FORMAT = 1
 RESULTS_FILE, EXAMPLES_FILE = "results.json", "examples.json"
-Kind = Literal["split", "untouched", "perturbation", "external"]
+Kind = Literal["split", "untouched", "perturbation", "external", "forecast"]
 
 
 class Record(BaseModel):
@@ -153,8 +153,50 @@ class Estimate(Record):
     error: float
 
 
+class Forecasted(Rates):
+    """A forecast for one part of a target, with each measure's 90% range."""
+
+    precision_low: float
+    precision_high: float
+    recall_low: float
+    recall_high: float
+    f_low: float
+    f_high: float
+    predictions: int
+
+
+class TextProfile(Record):
+    """How unfamiliar some text is to a model. It needs no labels."""
+
+    new_names: float
+    new_words: float
+    new_contexts: float
+    capitalised: float
+    sentence_length: float
+    predictions_per_thousand_tokens: float
+
+
+class Forecast(Record):
+    """What a model is expected to score on the target. A part with too few predictions is None."""
+
+    documents: int
+    tokens: int
+    sampled_from: int | None = None
+    labelled_sentences: int
+    knows_train: bool
+    tested_f: float
+    unknown: list[str]  # why no forecast can be made without labels
+    overall: Forecasted | None = None
+    labels: dict[str, Forecasted] = {}
+    by: dict[str, dict[str, Forecasted | None]] = {}
+    periods: dict[str, Forecasted | None] = {}
+    test_profile: TextProfile
+    target_profile: TextProfile
+    nearest_split: str | None = None
+
+
 class Row(Record):
-    """One dataset, config and condition. Without `scores`, its trials are missing."""
+    """One dataset, config and condition. It has no `scores` if none can be given."""
 
     inline = {
         "scores": "",
@@ -177,6 +219,7 @@ class Row(Record):
     origins: list[Origin] | None = None
     external: dict[str, Estimate] | None = None
     published: Rates | None = None
+    forecast: Forecast | None = None
     details: Details
 
     @model_serializer(mode="wrap")
@@ -236,6 +279,7 @@ class Example(Excerpt):
     kind: str
     label: str
     before: Excerpt | None = None
+    probability: float | None = None  # on a target, where an error is only suspected
 
 
 class StudyResults(Record):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.cluster import cluster_workers
 from hardsplit.engine.plan import Cell, Evaluation, Plan, Trial
@@ -88,7 +89,7 @@ class Job:
                 found = worker.run(Task(trial.learner, store.folder(trial), code, tests=tests))
                 for evaluation, spans in zip(missing, found, strict=True):
                     evaluation.test.write()
-                    store.save(evaluation, _scored(evaluation, spans))
+                    store.save(evaluation, scored_spans(evaluation.test.corpus, spans))
 
 
 def run(plan: Plan, *, train: bool = True, evaluate: bool = True) -> Predictions:
@@ -132,7 +133,7 @@ def _predict_in_memory(plan: Plan) -> Predictions:
     scored = {}
     for key, evaluation in evaluations.items():
         with evaluation.trial.learner.load(plan.study.workspace, gpu=-1) as model:
-            scored[key] = _scored(evaluation, model.predict(_texts(evaluation)))
+            scored[key] = scored_spans(evaluation.test.corpus, model.predict(_texts(evaluation)))
         if on_progress := plan.study.execution.on_progress:
             on_progress(len(scored), len(evaluations))
     return Predictions(scored)
@@ -142,10 +143,14 @@ def _texts(evaluation: Evaluation) -> list[Text]:
     return [*map(Text.of, evaluation.test.corpus)]
 
 
-def _scored(evaluation: Evaluation, spans: Sequence[Sequence[TextSpan]]) -> Scored:
-    gold = evaluation.test.corpus
+def scored_spans(gold: Corpus, spans: Sequence[Sequence[TextSpan]]) -> Scored:
+    """A model's spans in each document, put on the gold tokens and counted."""
     mentions = [on_gold_tokens(own, document) for own, document in zip(spans, gold, strict=True)]
-    return Scored(mentions, count_matches(gold, mentions))
+    sure = [span.confidence for own in spans for span in own if span.confidence is not None]
+    is_sure_of_all = len(sure) == sum(map(len, spans))
+    return Scored(
+        mentions, count_matches(gold, mentions), sure if sure and is_sure_of_all else None
+    )
 
 
 def _stored(evaluations: Iterable[Evaluation], store: TrialStore) -> dict[tuple[str, str], Scored]:

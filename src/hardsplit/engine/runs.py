@@ -53,7 +53,10 @@ class Runs:
         if not found or len(found) < len(evaluations):
             return None
         pairs = zip(evaluations, found, strict=True)
-        return Runs([Outcome(each, each.test.corpus, *scored) for each, scored in pairs], groups)
+        return Runs(
+            [Outcome(each, each.test.corpus, own.mentions, own.counts) for each, own in pairs],
+            groups,
+        )
 
     @cached_property
     def repeats(self) -> list[list[Outcome]]:

@@ -67,7 +67,8 @@ class DatasetSets:
                 self.partitions[name] = self._partitions(name, spec)
         usual = [name for name in ("standard", "random") if name in self.partitions]
         self.baseline = usual[0] if usual else baseline_of(corpus)
-        if not usual and (conditions.perturbations or dataset.external or not self.partitions):
+        is_needed = conditions.perturbations or dataset.external or dataset.target
+        if not usual and (is_needed or not self.partitions):
             grouping = next((spec.grouping for spec in self.specs.values()), Grouping())
             spec = replace(split_spec(self.baseline, {}), **vars(grouping))
             self.specs[self.baseline] = spec = replace(spec, keep_parts=grouping != Grouping())
@@ -112,6 +113,15 @@ class DatasetSets:
             numbers = len(own) + np.arange(len(sample))
             sets[name] = DocumentSet(sample, numbers, self._folder("external") / "test")
         return sets
+
+    @cached_property
+    def target(self) -> DocumentSet | None:
+        """The target, followed by the labelled text that is not in it, all without mentions."""
+        if (target := self.dataset.target) is None:
+            return None
+        self.notes += target.notes
+        text = target.text
+        return DocumentSet(text, np.arange(len(text)), self._folder("target") / "text")
 
     def external_groups(self, name: str) -> Indices:
         """The baseline's groups, followed by those of one sample from elsewhere."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError, UnsuitableCorpusError, unknown_name
+from hardsplit.forecasting.targets import Target
 from hardsplit.formats import ReadOptions, Source, read_corpus
 from hardsplit.learners.protocols import Learner, Model
 from hardsplit.perturbations import perturbation_method
@@ -39,6 +40,7 @@ class Dataset:
     label_map: Mapping[str, str] = field(default_factory=dict)  # from their labels to ours
     published: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by condition
     trained_on: Corpus | None = None  # in a stress test, the model's own training set
+    target: Target | None = None  # new text to forecast the baseline's score on
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ import csv
 import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from hardsplit.core.errors import HardsplitError, located, unknown_name
-from hardsplit.engine.study import Conditions, Dataset, Options, Study, read_external
+from hardsplit.engine.study import Conditions, Dataset, Options, Study, dataset_name, read_external
+from hardsplit.forecasting.targets import read_target
 from hardsplit.formats import ReadOptions, read_input
 from hardsplit.formats.text import read_lines
 from hardsplit.perturbations import perturbation_method
@@ -46,6 +47,7 @@ class DatasetSection(ReadOptions):
     dev: tuple[Path, ...] = ()
     test: tuple[Path, ...] = ()
     external: tuple[Path, ...] = ()
+    target: tuple[Path, ...] = ()
     label_map: Mapping[str, str] = field(default_factory=dict)
     published_as: str | None = None
 
@@ -63,7 +65,26 @@ class StudyFile:
     def inputs(self) -> list[Path]:
         """The files of all its datasets."""
         sections = self.datasets.values()
-        return [path for s in sections for path in s.files + s.train + s.dev + s.test + s.external]
+        return [
+            path
+            for s in sections
+            for path in s.files + s.train + s.dev + s.test + s.external + s.target
+        ]
+
+    def with_inputs(self, corpus: str, target: str) -> "StudyFile":
+        """The same study on the user's corpus, or with their target, or both."""
+        if corpus:
+            # The study's conditions were chosen for another corpus, so this one may not suit some.
+            splits, perturbations = (
+                {name: {**own, "optional": True} for name, own in group.items()}
+                for group in (self.splits, self.perturbations)
+            )
+            datasets = {dataset_name(corpus): DatasetSection(files=(Path(corpus),))}
+            self = StudyFile(self.path, self.settings, datasets, dict(splits), dict(perturbations))
+        if not target:
+            return self
+        datasets = {name: replace(s, target=(Path(target),)) for name, s in self.datasets.items()}
+        return replace(self, datasets=datasets)
 
 
 def read_study_file(name: str) -> StudyFile:
@@ -141,6 +162,7 @@ def _dataset(file: StudyFile, name: str) -> Dataset:
         read_input(section.files, section.train, section.dev, section.test, section),
         external=read_external(section.external, section),
         label_map=section.label_map,
+        target=read_target(section.target, section) if section.target else None,
         published=_published(file.settings.published, section.published_as or name),
     )
 

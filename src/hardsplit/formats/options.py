@@ -19,6 +19,7 @@ class ReadOptions:
     :param overlaps: Whether overlapping spans are an error, or the longest is kept.
     :param disagreement: Whether a task's differing annotations are an error, or which is kept.
     :param file_per_document: Whether each file is one document.
+    :param text_key: The key that holds the text, or the tokens.
     """
 
     lang: str = "en"
@@ -29,6 +30,7 @@ class ReadOptions:
     overlaps: Literal["error", "longest"] = "error"
     disagreement: Literal["error", "first", "last"] = "error"
     file_per_document: bool = False
+    text_key: str | None = None
 
 
 def name_label(number: int, names: Sequence[str], what: str, where: str) -> str:

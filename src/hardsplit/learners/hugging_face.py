@@ -32,7 +32,7 @@ class TokenClassifier:
             raise HardsplitError("it is not a token-classification model.", where=name)
         self._model.eval().to("cpu" if gpu < 0 else f"cuda:{gpu}")
         self._name, self._lang = name, lang
-        self._known: dict[tuple[str, ...], list[Mention]] = {}
+        self._known: dict[tuple[str, ...], list[tuple[Mention, float]]] = {}
         tags = self._model.config.id2label.values()
         self.labels = frozenset(mention.label for tag in tags for mention in self._decode([tag]))
 
@@ -43,7 +43,7 @@ class TokenClassifier:
         new = sorted(sentences - self._known.keys(), key=lambda words: (len(words), words))
         for first in range(0, len(new), _BATCH_SENTENCES):
             batch = new[first : first + _BATCH_SENTENCES]
-            self._known.update(zip(batch, map(self._decode, self._tag(batch)), strict=True))
+            self._known.update(zip(batch, map(self._mentions, self._tag(batch)), strict=True))
         return [self._spans(document) for document in documents]
 
     def _tokenised(self, text: Text) -> Document:
@@ -60,16 +60,23 @@ class TokenClassifier:
     def _spans(self, document: Document) -> list[TextSpan]:
         words, offsets = document.words, document.offsets()
         return [
-            TextSpan(offsets[first + start], offsets[last] + len(words[last]), label)
+            TextSpan(offsets[first + start], offsets[last] + len(words[last]), label, confidence)
             for first, stop in document.sentences()
-            for start, end, label in self._known[words[first:stop]]
+            for (start, end, label), confidence in self._known[words[first:stop]]
             for last in [first + end - 1]
+        ]
+
+    def _mentions(self, tagged: Sequence[tuple[str, float]]) -> list[tuple[Mention, float]]:
+        """A mention is as sure as the least sure of its words and their two neighbours."""
+        return [
+            (mention, min(sure for _, sure in tagged[max(0, mention.start - 1) : mention.end + 1]))
+            for mention in self._decode([tag for tag, _ in tagged])
         ]
 
     def _decode(self, tags: Sequence[str]) -> list[Mention]:
         return decode_tags(tags, lambda _: self._name, bare_labels=True)
 
-    def _tag(self, sentences: Sequence[tuple[str, ...]]) -> list[list[str]]:
+    def _tag(self, sentences: Sequence[tuple[str, ...]]) -> list[list[tuple[str, float]]]:
         windows = self._tokenizer(
             [list(words) for words in sentences],
             is_split_into_words=True,
@@ -81,12 +88,14 @@ class TokenClassifier:
         )
         owners = windows.pop("overflow_to_sample_mapping").tolist()
         with torch.inference_mode():
-            best = self._model(**windows.to(self._model.device)).logits.argmax(-1).tolist()
-        tags: list[dict[int, str]] = [{} for _ in sentences]
+            logits = self._model(**windows.to(self._model.device)).logits
+            sure, best = (each.tolist() for each in logits.softmax(-1).max(-1))
+        tags: list[dict[int, tuple[str, float]]] = [{} for _ in sentences]
         for window, owner in enumerate(owners):
-            for word, number in zip(windows.word_ids(window), best[window], strict=True):
-                tags[owner].setdefault(word, self._model.config.id2label[number])
+            pieces = zip(windows.word_ids(window), best[window], sure[window], strict=True)
+            for word, number, probability in pieces:
+                tags[owner].setdefault(word, (self._model.config.id2label[number], probability))
         return [
-            [found.get(word, "O") for word in range(len(words))]
+            [found.get(word, ("O", 1.0)) for word in range(len(words))]
             for words, found in zip(sentences, tags, strict=True)
         ]

@@ -33,6 +33,7 @@ class TextSpan(NamedTuple):
     start: int
     end: int
     label: str
+    confidence: float | None = None  # from 0 to 1, if the model has one
 
 
 class Model(Protocol):
@@ -101,5 +102,5 @@ def on_gold_tokens(spans: Sequence[TextSpan], document: Document) -> list[Mentio
     starts = document.offsets() if spans else []
     return [
         Mention(bisect_right(starts, start) - 1, bisect_left(starts, end), label)
-        for start, end, label in spans
+        for start, end, label, _ in spans
     ]

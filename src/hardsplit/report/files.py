@@ -13,15 +13,23 @@ from hardsplit.store.outputs import check_writable, write_outputs
 _DERIVED_FILES = ("tables.md", "tables.csv", "tables.tex", "report.html")
 
 
-def check_output_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
-    """Raise now, not after the work, if the results could not be saved there."""
-    names = RESULTS_FILE, EXAMPLES_FILE, *_DERIVED_FILES
+def check_output_folder(
+    folder: Path, inputs: Iterable[Path] = (), others: Iterable[str] = ()
+) -> None:
+    """Raise now, not after the work, if the results or those `others` could not be saved there."""
+    names = RESULTS_FILE, EXAMPLES_FILE, *_DERIVED_FILES, *others
     check_writable([folder / name for name in names], inputs=inputs)
 
 
-def save_results(results: StudyResults, folder: Path, inputs: Iterable[Path] = ()) -> None:
-    """Write the results, the tables and the page."""
-    _write(results.files(summarise(results.rows)) | _derived(results), folder, inputs)
+def save_results(
+    results: StudyResults,
+    folder: Path,
+    inputs: Iterable[Path] = (),
+    others: Mapping[str, bytes] | None = None,
+) -> None:
+    """Write the results, the tables, the page and any `others`, by name."""
+    own = results.files(summarise(results.rows)) | _derived(results)
+    _write({**own, **(others or {})}, folder, inputs)
 
 
 def save_report(results: StudyResults, folder: Path) -> None:

@@ -9,6 +9,7 @@ from io import StringIO
 from hardsplit.engine.results import Signature, StudyResults
 from hardsplit.report import cause_tables, score_tables
 from hardsplit.report.comparison_tables import comparison_tables
+from hardsplit.report.forecast_tables import forecast_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Marked, Table
 
@@ -30,6 +31,7 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
 
 def _all_tables(results: StudyResults) -> Iterator[Table]:
     rows = results.rows
+    yield from forecast_tables(rows)
     yield from score_tables.drop_tables(rows)
     yield from score_tables.blog_tables(rows)
     yield from comparison_tables(results)

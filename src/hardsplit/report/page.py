@@ -11,6 +11,7 @@ from hardsplit.diagnostics.inspection import Contents
 from hardsplit.engine.results import Origin, Row, StudyResults
 from hardsplit.report import cause_tables, markup, plots, score_tables
 from hardsplit.report.comparison_tables import comparison_tables
+from hardsplit.report.forecast_tables import forecast_tables, suspect_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Marked, listed
 
@@ -30,7 +31,8 @@ _environment.tests["marked"] = lambda cell: isinstance(cell, Marked)
 
 def render_page(results: StudyResults) -> str:
     """The content of `report.html`."""
-    rows, examples = results.rows, results.examples
+    rows = results.rows
+    examples = [example for example in results.examples if example.probability is None]
     labels = sorted({label for row in rows if row.breakdown for label in row.breakdown.labels})
     colours = dict(zip((str(escape(label)).upper() for label in labels), cycle(plots.PALETTE)))
     choices = {key: list(dict.fromkeys(getattr(e, key) for e in examples)) for key in _FILTERS}
@@ -38,6 +40,12 @@ def render_page(results: StudyResults) -> str:
         title=listed(list(results.signature.corpora)),
         results=results,
         summary=summarise(rows),
+        forecast_tables=list(forecast_tables(rows)),
+        forecast_plots=[
+            plots.time_plot(r.forecast) for r in rows if r.forecast and r.forecast.periods
+        ],
+        suspect_tables=list(suspect_tables(results.examples)),
+        examples=examples,
         models=[_model(title, group) for title, group in score_tables.by_model(rows).items()],
         splits=_split_plots(rows),
         blog_tables=list(score_tables.beside_baseline_tables(rows)),
@@ -54,7 +62,11 @@ def render_page(results: StudyResults) -> str:
 
 def render_fragment(results: StudyResults) -> str:
     """The sentences and the main tables, for a notebook."""
-    tables = [*score_tables.drop_tables(results.rows), *comparison_tables(results)]
+    tables = [
+        *forecast_tables(results.rows),
+        *score_tables.drop_tables(results.rows),
+        *comparison_tables(results),
+    ]
     template = _environment.get_template("notebook.html")
     return template.render(summary=summarise(results.rows), tables=tables)
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from hardsplit.diagnostics.inspection import Contents
 from hardsplit.diagnostics.novelty import NOVELTY_KINDS
-from hardsplit.engine.results import Drop, Novelty
+from hardsplit.engine.results import Drop, Forecast, Novelty
 
 VERDICT_COLOURS = {"harder": "#b3261e", "unclear": "#6b7280", "easier": "#1d6fb8"}
 PALETTE = ("#a9d3f0", "#f8cf9a", "#b5e2b0", "#dcc3ee", "#f4b6b6", "#e6e3a3", "#a8e0db", "#d3d3d3")
@@ -45,6 +45,20 @@ def interval_plot(drops: Mapping[str, Drop], axis_label: str) -> str:
         axes.set_xlabel(axis_label)
         axes.grid(axis="x", color="#e5e7eb")
         axes.figure.legend(loc="outside upper center", ncols=3, frameon=False)
+    return _inline(svg)
+
+
+def time_plot(forecast: Forecast) -> str:
+    """Each period's forecast with its range, the earliest on top."""
+    known = [(place, own) for place, own in enumerate(forecast.periods.values()) if own]
+    with _figure(list(forecast.periods)) as (axes, svg):
+        places = [place for place, _ in known]
+        low, f, high = 100 * np.reshape([(o.f_low, o.f, o.f_high) for _, o in known], (-1, 3)).T
+        axes.hlines(places, low, high, color=PALETTE[0], linewidth=4)
+        axes.plot(f, places, "o-", color=VERDICT_COLOURS["easier"], label="forecast")
+        axes.axvline(100 * forecast.tested_f, color="#111827", linewidth=0.8, label="test set")
+        axes.set_xlabel("F over time, with its 90% range")
+        axes.figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return _inline(svg)
 
 

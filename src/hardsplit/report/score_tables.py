@@ -16,9 +16,9 @@ _DEV_SETS = {
 
 
 def by_model(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    """The rows of each dataset and config, under a title."""
+    """The rows of each dataset and config, under a title. Forecasts have tables of their own."""
     groups: dict[str, list[Row]] = {}
-    for row in rows:
+    for row in (row for row in rows if row.kind != "forecast"):
         groups.setdefault(f"{row.dataset}, {row.config}", []).append(row)
     return groups
 

@@ -1,6 +1,6 @@
 """Plain sentences: what was scored, which drops are real, and the main cause.
 
-Every figure in them is one that a table shows. They forecast nothing.
+Every figure in them is one that a table shows.
 """
 
 from collections import Counter
@@ -8,17 +8,23 @@ from collections.abc import Iterator, Sequence
 
 from hardsplit.engine.results import Breakdown, Drop, Novelty, Row, Scores
 from hardsplit.report.comparison_tables import estimates_by_sample
+from hardsplit.report.forecast_tables import forecast_sentences
 from hardsplit.report.score_tables import baseline_row, by_model
 from hardsplit.report.table import interval, listed, points
 
 
 def summarise(rows: Sequence[Row]) -> list[str]:
-    """A paragraph for each dataset and config."""
+    """A paragraph for each forecast, and then one for each dataset and config."""
     groups = by_model(rows)
-    return [
-        f"{title}: " * (len(groups) > 1) + " ".join(_sentences(group))
-        for title, group in groups.items()
+    paragraphs = [
+        (f"{row.dataset}, {row.config}", forecast_sentences(row.forecast))
+        for row in rows
+        if row.forecast
     ]
+    is_forecast_alone = paragraphs and all(len(group) == 1 for group in groups.values())
+    if not is_forecast_alone or any(row.versus_control for row in rows):
+        paragraphs += [(title, _sentences(group)) for title, group in groups.items()]
+    return [f"{title}: " * (len(groups) > 1) + " ".join(own) for title, own in paragraphs]
 
 
 def _sentences(rows: Sequence[Row]) -> Iterator[str]:

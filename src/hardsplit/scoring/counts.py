@@ -73,6 +73,7 @@ class Scored(NamedTuple):
 
     mentions: PredictedMentions
     counts: MatchCounts
+    confidences: Sequence[float] | None = None  # the model's own, for each mention in turn
 
 
 def count_matches(gold: Corpus, predictions: PredictedMentions) -> MatchCounts:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from hardsplit.core.corpus import Corpus
+from hardsplit.core.dates import DateOrder, parse_dates
 from hardsplit.core.errors import UnsuitableCorpusError
 from hardsplit.core.groups import field_value
 from hardsplit.registry import splitter
-from hardsplit.splitters.dates import DateOrder, parse_dates
 from hardsplit.splitters.selection import Selection, lowest_share
 
 

@@ -1,0 +1,89 @@
+"""The study behind `forecast` and `select`: one model, its test set and a target."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from spacy.language import Language
+
+from hardsplit.core.errors import HardsplitError
+from hardsplit.engine.study import (
+    Dataset,
+    Execution,
+    Options,
+    Study,
+    audit_study,
+    baseline_of,
+    dataset_name,
+    stress_study,
+)
+from hardsplit.forecasting.targets import read_target, with_labels
+from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
+from hardsplit.learners.finished import open_model
+from hardsplit.learners.spacy_config import ConfigChoice
+from hardsplit.registry import import_code
+
+_SIZES = {"test_size": 0.2, "dev_size": 0.05}  # the assessor learns from the test set
+
+
+@contextmanager
+def forecast_study(
+    targets: Source,
+    *,
+    train: Source | None,
+    dev: Source | None,
+    test: Source | None,
+    model: Language | str | Path | None,
+    choice: ConfigChoice,
+    labelled: Source | None,
+    by: Sequence[str],
+    label_map: Mapping[str, str],
+    options: Options,
+    reading: ReadOptions | None,
+    workspace: Path,
+    seed: int,
+    execution: Execution,
+) -> Iterator[Study]:
+    """With a `model`, a stress test without perturbations. Otherwise an audit of one training."""
+    if model is None and train is not None:
+        corpus = (
+            read_input(None, train, dev, test, reading)
+            if test or dev
+            else read_corpus(train, reading)
+        )
+        dataset = Dataset(dataset_name(train), corpus)
+    elif model is not None and test is not None and not choice.configs:
+        known = None if train is None else read_corpus(train, reading)
+        corpus = read_corpus(test, reading)
+        dataset = Dataset(dataset_name(test), corpus, label_map=label_map, trained_on=known)
+    else:
+        raise HardsplitError(
+            "give either --train and perhaps --config, or a trained --model with --test: labelled "
+            "text that it has not trained on."
+        )
+    if len(choice.configs) > 1:
+        raise HardsplitError("give one --config. `audit --target` forecasts for several.")
+    reading = replace(reading or ReadOptions(), lang=corpus.lang)
+    target = read_target(targets, reading, by)
+    if labelled is not None:
+        target = with_labels(target, labelled, reading, workspace, corpus.labels, label_map)
+    dataset = replace(dataset, target=target)
+    if model is None:
+        yield audit_study(
+            dataset,
+            replace(choice, configs=choice.configs or ("cnn",)),
+            [baseline_of(corpus)],
+            [],
+            {**_SIZES, **options},
+            workspace=workspace,
+            repeats=1,
+            seed=seed,
+            controls=False,
+            execution=execution,
+        )
+        return
+    import_code(choice.code)
+    gpu = next(iter(execution.gpus), -1)
+    with open_model(model, lang=corpus.lang, gpu=gpu, speedups=choice.speedups) as (name, opened):
+        yield stress_study(dataset, name, opened, [], options, repeats=1, seed=seed)
