@@ -98,17 +98,17 @@ def test_conllu_has_documents_metadata_spacing_and_features(read):
     corpus = read(
         "# newdoc id = d1\n# date = 2024-01-31\n# text = Zum Velmora.\n"
         f"1-2\tZum\t_\t_\t_\t_\t{rest}\t_\n"
-        f"1\tZu\tzu\tADP\t_\t_\t{rest}\tGloss=I-go\n"
+        f"1\tZu\tzu\tADP\t_\tCase=Dat\t{rest}\tGloss=I-go\n"
         f"2\tdem\tder\tDET\t_\tCase=Dat\t{rest}\t_\n"
         f"3\tVelmora\tVelmora\tPROPN\t_\t_\t{rest}\tNE=U-LOC|SpaceAfter=No\n"
         f"3.1\tist\t_\t_\t_\t_\t{rest}\t_\n\n"
         f"1\tJa\tja\tINTJ\t_\t_\t{rest}\tNE=O\n"
     )
     (document,) = corpus
-    assert (document.text(), document.sentence_starts) == ("Zu dem VelmoraJa ", (0, 3))
+    assert (document.text(), document.sentence_starts) == ("Zum VelmoraJa ", (0, 2))
     assert surfaces(corpus) == [["Velmora", "LOC"]]
     assert document.meta == {"id": "d1", "date": "2024-01-31"}
-    assert document.attributes["MORPH"] == ("", "Case=Dat", "", "")
+    assert document.attributes["MORPH"] == ("Case=Dat", "", "")
 
 
 def test_a_new_doc_id_opens_a_document(read):

@@ -75,14 +75,14 @@ def test_each_export_gives_one_document_with_its_mention(read, record):
         ('{"text": "a"', "not valid JSON"),
         ({"text": TEXT, "label": [[10, 99, "LOC"]]}, "pass its end"),
         ({"text": TEXT, "label": [[4, 5, "LOC"]]}, "cover no text"),
-        ({"text": TEXT, "label": ["positive"]}, "not a span"),
+        ({"text": TEXT, "spans": [{"start": 1}]}, "not a span"),
         (
             {"text": TEXT, "spans": [{"start": 9, "end": 16, "text": "Velmora", "label": "X"}]},
             "not 'Velmora'",
         ),
         ({"text": "🎈 a\r\nb Tavi left", "label": [[2, 9, "X"]]}, "misses token boundaries"),
         ({"tokens": ["a", "b"], "ner_tags": ["O"]}, "2 tokens but 1 tags"),
-        ({"tokens": ["a"]}, "ner_tags"),
+        ({"tokens": ["a", "b"], "ner_tags": ["O", "-"]}, "partial"),
         (
             {"text": "a b", "tokens": ["a", "b"], "ner_tags": ["O", "O"], "spans": [[0, 1, "X"]]},
             "disagree",
@@ -96,7 +96,7 @@ def test_each_export_gives_one_document_with_its_mention(read, record):
 )
 def test_bad_record_names_its_line_and_cause(read, record, message):
     with pytest.raises(HardsplitError, match=f"export.jsonl:3: .*{message}"):
-        read({"text": "fine"}, "", record)
+        read({"text": "fine", "spans": []}, "", record)
 
 
 def test_an_offset_inside_a_token_splits_it_aloud(read, caplog):
@@ -111,7 +111,7 @@ def test_offsets_that_are_all_off_by_one_are_refused(read):
 
 
 def test_metadata_reaches_the_fields(read):
-    prodigy = {"text": TEXT, "meta": {"Date": "2024-01-31"}, "_annotator_id": "a1"}
+    prodigy = {"text": TEXT, "meta": {"Date": "2024-01-31"}, "_annotator_id": "a1", "spans": []}
     studio = {
         "id": 7,
         "data": {"text": TEXT, "source": "x"},
@@ -132,6 +132,6 @@ def test_one_text_from_two_annotators_is_one_document(read):
 
 
 def test_lang_picks_the_tokenizer(read):
-    assert read({"text": "l'eau"}, lang="fr")[0].words == ("l'", "eau")
-    with pytest.raises(HardsplitError, match=r"unknown language 'enn'.*'en'"):
-        read({"text": "a"}, lang="enn")
+    assert read({"text": "l'eau", "spans": []}, lang="fr")[0].words == ("l'", "eau")
+    with pytest.raises(HardsplitError, match=r"unknown language 'engl'.*'en'"):
+        read({"text": "a", "spans": []}, lang="engl")

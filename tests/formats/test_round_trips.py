@@ -66,13 +66,17 @@ def test_mentions_in_a_span_group_are_not_overlooked(tmp_path, annotated):
     assert surfaces(corpus) == [["Tavi left Velmora", "EVENT"]]
 
 
-def test_docs_without_ents_are_written_as_having_none(tmp_path):
+def test_docs_without_ents_are_not_made_gold_by_writing_them(tmp_path):
     write_corpus(read_corpus([spacy.blank("en")("No names here")]), tmp_path / "out.spacy")
     (doc,) = DocBin().from_disk(tmp_path / "out.spacy").get_docs(spacy.blank("en").vocab)
-    assert [token.ent_iob_ for token in doc] == ["O"] * 3
+    assert [token.ent_iob_ for token in doc] == [""] * 3
 
 
-KEYS = "text data tokens ner_tags spans label labels start end annotations result value meta answer"
+KEYS = """
+text data tokens ner_tags spans label labels start end annotations result value meta answer id
+annotation_id _input_hash fields responses ner.responses annotation_agent paragraphs sentences
+tokenized_text ner classes sents ents taxonomy to_name
+"""
 JSON = st.recursive(
     st.none()
     | st.booleans()

@@ -1,11 +1,12 @@
 import re
+import sys
 
 import pytest
 from support import marked, real_corpus, surfaces
 
 from hardsplit import Corpus, HardsplitError
 from hardsplit.perturbations import perturb_corpus, perturbation_method
-from hardsplit.perturbations.origins import origin_variants
+from hardsplit.perturbations.origins import NO_HOME, origin_variants
 from hardsplit.perturbations.switching.drawing import main_script
 from hardsplit.perturbations.switching.other_pools import organisation_pool, place_pool
 from hardsplit.perturbations.switching.person_pools import country_pool
@@ -84,7 +85,7 @@ def test_the_blogs_variant_drops_in_any_given_name():
     assert set(names) <= set(country_pool("PH", "LATIN").given(""))
 
 
-@pytest.mark.parametrize("code", ["ID", "PH", "IN", "US", "VN", "RU"])
+@pytest.mark.parametrize("code", ["ID", "PH", "IN", "US", "VN", "RU", "TZ", "KE", "CN"])
 def test_pools_have_no_initials_titles_or_other_scripts(code):
     pool = country_pool(code, "LATIN")
     names = {*pool.given(""), *pool.surnames}
@@ -143,7 +144,86 @@ def test_the_corpuss_own_origin_is_found():
 def test_wnut17s_persons_are_switched_on_its_own_tokens():
     corpus = real_corpus("wnut17").select(real_corpus("wnut17").standard["test"])
     done = perturb_corpus(corpus, perturbation_method("entity-switch", {}), 0)
-    assert done.changed_mentions["person"] > 0.99 * sum(
+    assert done.changed_mentions["person"] > 0.95 * sum(
         label == "person" for _, label in surfaces(corpus)
     )
     assert done.corpus.lengths.tolist() == corpus.lengths.tolist()
+
+
+def test_pronouns_and_roles_stay_beside_a_name():
+    name, *others = switched("[Tavi Orlune|PER] said [he|PER] met [the minister|PER]")
+    assert others == ["he", "the minister"]
+    assert re.fullmatch(r"(?!Tavi)[A-Z]\w+ (?!Orlune)[A-Z]\w+", name)
+
+
+@pytest.mark.parametrize(
+    ("mention", "form"),
+    [
+        ("He", "He"),
+        ("The President", "The President"),
+        ("protesters", "protesters"),
+        ("her younger brother", "her younger brother"),
+        ("the French envoy", "the French envoy"),
+        ("the Duke of Velmora", "the Duke of Velmora"),
+        ("Prime Minister Mirel Dovask", "Prime Minister N N"),
+        ("Lieutenant Colonel Dovask", "Lieutenant Colonel N"),
+        ("the late Mirel Dovask", "the late N N"),
+        ("Dovask 's mother", "N 's mother"),
+        ("Mirel Dovask , a baker", "N N , a baker"),
+        ("Mirel King", "N N"),
+        ("Will", "N"),
+    ],
+)
+def test_only_the_names_in_a_mention_change(mention, form):
+    new = persons(mention, "Tavi Orlune", origin="VN")[0]
+    assert re.fullmatch(re.sub(r"\bN\b", "[A-Z][a-z]+", form), new)
+    assert not re.search(r"\b(Mirel|Dovask|King|Will)\b", new)
+
+
+def test_names_in_lower_case_are_still_names():
+    assert not {"tavi", "orlune"} & set(persons("tavi orlune")[0].split())
+    assert persons("maria orlune", "she")[0] != "maria orlune"
+
+
+def test_a_description_of_a_place_stays():
+    text = "[the town|LOC] , [it|LOC] , [the Velmoras|LOC] , [US|LOC]"
+    town, it, *names = switched(text, labels="LOC", origin="ID")
+    assert (town, it) == ("the town", "it")
+    assert not {"the Velmoras", "US"} & set(names)
+
+
+@pytest.mark.parametrize(
+    ("names", "lang"),
+    [
+        ("it was [Quorl Orlune|PER] and [Drassk Dovask|PER]", "en"),
+        ("[John Smith|PER] alisema kwamba [Michael Johnson|PER] atakuja", "en"),
+        ("[John Smith|PER] [Michael Johnson|PER]", "sw"),
+    ],
+)
+def test_nothing_is_compared_without_a_clear_home(names, lang):
+    corpus = Corpus([marked(names)], lang)
+    assert origin_variants(perturbation_method("entity-switch", {}), corpus) == ({}, NO_HOME)
+    assert origin_variants(perturbation_method("entity-switch", {"home": "TZ"}), corpus)[1] == "TZ"
+
+
+def test_english_text_can_have_an_english_speaking_home():
+    corpus = Corpus([marked("it was [John Smith|PER] and [Michael Johnson|PER]")])
+    assert origin_variants(perturbation_method("entity-switch", {}), corpus)[1] == "US"
+
+
+def test_chinese_names_keep_a_token_for_each_character_and_get_no_spaces():
+    corpus = Corpus([marked("[塔 维 洛|PER] 来 了 [塔 维 洛|PER]", spaces=bytes(8))], "zh")
+    (new,) = perturb_corpus(
+        corpus, perturbation_method("entity-switch", {"origin": "CN"}), 0
+    ).corpus
+    first, second = new.text().split("来了")
+    assert first == second != "塔维洛"
+    assert first[0] in country_pool("CN", "CJK").surnames
+    assert new.words == tuple(new.text())
+
+
+def test_places_without_the_extra_name_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setitem(sys.modules, "faker", None)
+    with pytest.raises(HardsplitError, match=r"hardsplit\[places\]"):
+        organisation_pool("ID", "LATIN")

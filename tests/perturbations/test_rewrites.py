@@ -76,6 +76,16 @@ def test_letter_case():
     assert perturbed(corpus, "uppercase").corpus[0].words == ("GO", "MCTAVI")
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "lower", "upper"),
+    [("tr", "Işık İlçesi", "ışık ilçesi", "IŞIK İLÇESİ"), ("el", "Οδός", "οδός", "ΟΔΟΣ")],
+)
+def test_letter_case_follows_the_language(lang, text, lower, upper):
+    corpus = Corpus([marked(text)], lang)
+    assert " ".join(perturbed(corpus, "lowercase").corpus[0].words) == lower
+    assert " ".join(perturbed(corpus, "uppercase").corpus[0].words) == upper
+
+
 def test_typos_hit_the_share_of_words_asked_for_with_one_slip_each():
     new = perturbed(demo(), "typos", rate=0.25).corpus
     pairs = [

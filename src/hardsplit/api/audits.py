@@ -134,9 +134,9 @@ def stress(
     """
     dataset = Dataset(
         dataset_name(test),
-        read_corpus(test, reading),
+        read_corpus(test, reading, purpose="gold"),
         label_map=label_map or {},
-        trained_on=None if train is None else read_corpus(train, reading),
+        trained_on=None if train is None else read_corpus(train, reading, purpose="gold"),
     )
     with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):
         study = stress_study(

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from hardsplit.diagnostics.inspection import Inspection, inspect_corpus
+from hardsplit.diagnostics.inspection import MOST_LISTED, Inspection, inspect_corpus
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_input, write_corpus
 from hardsplit.formats.language import blank_pipeline
+from hardsplit.formats.originals import with_annotations
 from hardsplit.formats.spacy_docs.encoding import to_docs
+from hardsplit.report.corpus_page import save_inspection
 
 
 def read(source: Source, *, reading: ReadOptions | None = None) -> list[Doc]:
@@ -16,7 +18,7 @@ def read(source: Source, *, reading: ReadOptions | None = None) -> list[Doc]:
     :param source: A file or a folder, or several.
     :param reading: How to read the files.
     """
-    corpus = read_corpus(source, reading)
+    corpus = with_annotations(read_corpus(source, reading, purpose="any", keep_originals=True))
     return list(to_docs(corpus.documents, blank_pipeline(corpus.lang).vocab))
 
 
@@ -37,7 +39,8 @@ def convert(source: Source, path: str | Path, *, reading: ReadOptions | None = N
     :param reading: How to read the files.
     """
     inputs = [Path(source)] if isinstance(source, str | Path) else []
-    write_corpus(read_corpus(source, reading), Path(path), inputs=inputs)
+    corpus = read_corpus(source, reading, purpose="any", keep_originals=True)
+    write_corpus(corpus, Path(path), inputs=inputs)
 
 
 def inspect(
@@ -46,14 +49,25 @@ def inspect(
     train: Source | None = None,
     dev: Source | None = None,
     test: Source | None = None,
+    limit: int = MOST_LISTED,
+    rank: bool | None = None,
+    output: str | Path | None = None,
     reading: ReadOptions | None = None,
 ) -> Inspection:
-    """Count what a corpus holds and what leaks into test, as `hardsplit inspect --json` does.
+    """Count a corpus and list its leaks and label errors, as `hardsplit inspect --json` does.
 
     :param data: Files, folders or `Doc`s to pool.
     :param train: Instead of `data`, the training set of the corpus's standard split.
     :param dev: Its dev set, if it has one.
     :param test: Its test set.
+    :param limit: The most findings of each kind to list.
+    :param rank: Whether to rank label errors. By default they are, up to 500,000 tokens.
+    :param output: A folder to write `inspect.html` and `inspect.json` to.
     :param reading: How to read the files.
     """
-    return inspect_corpus(read_input(data, train, dev, test, reading, may_repeat=True))
+    corpus = read_input(data, train, dev, test, reading, may_repeat=True, purpose="any")
+    found = inspect_corpus(corpus, limit=limit, rank=rank)
+    if output is not None:
+        inputs = [Path(s) for s in (data, train, dev, test) if isinstance(s, str | Path)]
+        save_inspection(found, Path(output), inputs)
+    return found

@@ -1,7 +1,7 @@
 """Score predictions."""
 
 from hardsplit.diagnostics.scorecard import Scorecard, score_corpus
-from hardsplit.formats import ReadOptions, Source, read_corpus
+from hardsplit.formats import ReadOptions, Source, read_corpus, read_predictions
 
 
 def score(
@@ -18,5 +18,6 @@ def score(
     :param train: The model's training set, to tell seen mentions from new ones.
     :param reading: How to read the files.
     """
-    known = None if train is None else read_corpus(train, reading)
-    return score_corpus(read_corpus(gold, reading), read_corpus(predicted, reading), known)
+    known = None if train is None else read_corpus(train, reading, purpose="gold")
+    labelled = read_corpus(gold, reading, purpose="gold")
+    return score_corpus(labelled, read_predictions(predicted, labelled, reading), known)

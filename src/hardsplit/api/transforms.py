@@ -89,7 +89,7 @@ def folds(
     :param options: Those of `--set`, and `test_size` and `dev_size`.
     """
     spec, own = split_spec(method, options), _listed(docs)
-    corpus = read_corpus(own, reading)
+    corpus = read_corpus(own, reading, purpose="text")  # each Doc goes into some part
     if options.get("features") == "vectors" and own[0].vocab.vectors_length:
         corpus = replace(corpus, vectors=np.array([doc.vector for doc in own]))
     splits = split_corpus(corpus, spec, seed)
@@ -129,7 +129,7 @@ def perturb(
     """
     chosen, own = perturbation_method(method, options), _listed(docs)
     known = None if train is None else read_corpus(train, reading)
-    done = perturb_corpus(read_corpus(own, reading), chosen, seed, train=known)
+    done = perturb_corpus(read_corpus(own, reading, purpose="text"), chosen, seed, train=known)
     copies = PerturbedDocs(to_docs(done.corpus.documents, own[0].vocab))
     copies.changed_mentions = done.changed_mentions.total()
     copies.changed_documents = done.changed_documents

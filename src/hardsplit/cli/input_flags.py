@@ -9,6 +9,7 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from hardsplit.core.corpus import Corpus
     from hardsplit.formats import ReadOptions
+    from hardsplit.formats.reading import Purpose
 
 _Part = Annotated[list[Path] | None, Option(metavar="FILE", help="A part of the standard split.")]
 
@@ -17,7 +18,7 @@ _Part = Annotated[list[Path] | None, Option(metavar="FILE", help="A part of the 
 class ReadFlags:
     """How to read a corpus."""
 
-    lang: Annotated[str, Option(help="A spaCy language code.")] = "en"
+    lang: Annotated[str, Option(help="A language code, such as de or sw.")] = "en"
     encoding: Annotated[str, Option(help="Of the text files.")] = "utf-8"
     labels: Annotated[str, Option(metavar="A,B|FILE", help="Names of integer tags, from 0.")] = ""
     tag_column: Annotated[int | None, Option(help="The column with the tags, from 1.")] = None
@@ -29,6 +30,14 @@ class ReadFlags:
     file_per_document: Annotated[
         bool, Option("--file-per-document", help="Each file is one document.")
     ] = False
+    input_format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Such as prodigy or brat, if its marks do not tell."),
+    ] = None
+    spans_key: Annotated[
+        str | None, Option(metavar="KEY", help="The key or layer with the gold spans or tags.")
+    ] = None
+    text_key: Annotated[str | None, Option(metavar="KEY", help="The key with the text.")] = None
 
     def options(self) -> "ReadOptions":
         """These flags as the readers take them."""
@@ -41,11 +50,13 @@ class ReadFlags:
         labels = tuple(name.strip() for name in names if name.strip())
         return ReadOptions(**{**asdict(self), "labels": labels})
 
-    def read(self, path: Path) -> "Corpus":
-        """Read one file or folder."""
+    def read(
+        self, path: Path, *, purpose: "Purpose" = "labelled", keep_originals: bool = False
+    ) -> "Corpus":
+        """Read one file, folder or zip."""
         from hardsplit.formats import read_corpus
 
-        return read_corpus(path, self.options())
+        return read_corpus(path, self.options(), purpose=purpose, keep_originals=keep_originals)
 
 
 @dataclass
@@ -63,9 +74,22 @@ class InputFlags:
         """Every file that was named."""
         return [path for paths in vars(self).values() for path in paths or ()]
 
-    def read(self, reading: ReadFlags, *, may_repeat: bool = False) -> "Corpus":
+    def read(
+        self,
+        reading: ReadFlags,
+        *,
+        may_repeat: bool = False,
+        purpose: "Purpose" = "gold",
+        keep_originals: bool = False,
+    ) -> "Corpus":
         """Read the corpus. With `may_repeat`, one file can serve as several parts."""
         from hardsplit.formats import read_input
 
         parts = self.files, self.train, self.dev, self.test
-        return read_input(*parts, reading.options(), may_repeat=may_repeat)
+        return read_input(
+            *parts,
+            reading.options(),
+            may_repeat=may_repeat,
+            purpose=purpose,
+            keep_originals=keep_originals,
+        )

@@ -24,10 +24,12 @@ def score(
     """
     from hardsplit.cli.terminal import show_tables
     from hardsplit.diagnostics.scorecard import score_corpus
+    from hardsplit.formats import read_predictions
     from hardsplit.report.scorecard_tables import score_tables
 
-    known = reading.read(train) if train else None
-    found = score_corpus(reading.read(gold), reading.read(predicted), known)
+    known = reading.read(train, purpose="gold") if train else None
+    labelled = reading.read(gold, purpose="gold")
+    found = score_corpus(labelled, read_predictions(predicted, labelled, reading.options()), known)
     if as_json:
         echo(json.dumps(found, indent=2))
     else:

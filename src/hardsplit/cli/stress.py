@@ -49,9 +49,9 @@ def stress(
     import_code(code or ())
     dataset = Dataset(
         dataset_name(test),
-        reading.read(test),
+        reading.read(test, purpose="gold"),
         label_map=pairs(label_map, "--label-map", commas=True),
-        trained_on=reading.read(train) if train else None,
+        trained_on=reading.read(train, purpose="gold") if train else None,
     )
     options = pairs(settings, "--set")
     with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):

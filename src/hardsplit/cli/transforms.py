@@ -1,5 +1,6 @@
 """`split` and `perturb`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -32,7 +33,8 @@ def split(
         Path | None, Option(metavar="FILE", help="Repeat the split in this split.json.")
     ] = None,
     suffix: Annotated[
-        Literal["spacy", "conll", "conllu", "jsonl"], Option("--format", help="Of the parts.")
+        Literal["spacy", "conll", "conllu", "iob", "tsv", "json", "jsonl"],
+        Option("--format", help="Of the parts. The input's own format gives its records back."),
     ] = "spacy",
     code: Code = None,
     reading: ReadFlags,
@@ -56,7 +58,7 @@ def split(
         raise HardsplitError("say how to split, such as --method random. --help lists the methods.")
     import_code(code or ())
     spec = split_spec(method or "standard", options)
-    documents = corpus.read(reading)
+    documents = corpus.read(reading, keep_originals=True)
     splits = [read_manifest(apply, documents)] if apply else split_corpus(documents, spec, seed)
     write_splits(documents, splits, output, suffix, corpus.paths())
     for each in splits:
@@ -95,14 +97,17 @@ def perturb(
     """
     from hardsplit.cli.terminal import say
     from hardsplit.formats import write_corpus
+    from hardsplit.formats.originals import with_annotations
     from hardsplit.perturbations import perturb_corpus, perturbation_method
     from hardsplit.registry import import_code
 
     import_code(code or ())
     chosen = perturbation_method(method, pairs(settings, "--set"))
-    corpus = reading.read(file)
-    done = perturb_corpus(corpus, chosen, seed, train=reading.read(train) if train else None)
-    write_corpus(done.corpus, output, inputs=[file, *([train] if train else [])])
+    corpus = with_annotations(reading.read(file, purpose="any", keep_originals=True))
+    known = reading.read(train, purpose="gold") if train else None
+    done = perturb_corpus(corpus, chosen, seed, train=known)
+    rewritten = replace(done.corpus, as_read=corpus.as_read)  # to say what is not written
+    write_corpus(rewritten, output, inputs=[file, *([train] if train else [])])
     say(
         f"Changed {done.changed_mentions.total():,} mentions, and {done.changed_documents:,} of "
         f"{len(corpus):,} documents. Wrote {output}"

@@ -52,6 +52,19 @@ def merge_columns(counts: Counts, targets: Sequence[Sequence[Hashable]]) -> Coun
     return Counts(counts.matrix @ mapping.matrix, mapping.columns)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Original:
+    """What a file held for one document, beyond what models learn from."""
+
+    texts: tuple[str, ...] = ()  # its JSON records, or its lines as one text
+    suffixes: tuple[str, ...] = ()  # of the files that can take the texts as they are
+    layout: Hashable = None  # texts can share a file only if this is the same
+    frame: tuple[str, str] | None = None  # what stands before and after them in such a file
+    attributes: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)  # such as HEAD
+    cats: Mapping[str, float] | None = None
+    rest: tuple[str, ...] = ()  # in words, what only the texts hold
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """The documents that a splitter or a perturbation works on, with arrays that describe them.
@@ -62,6 +75,9 @@ class Corpus:
     :param members: If each row is a group, the documents that it merges.
     :param grouped_by: The fields that the user grouped by.
     :param vectors: A row of features for each document, if the user has them.
+    :param formats: The format that each of its files was read as.
+    :param as_read: What the files held for each document, if that was kept to be written back.
+    :param left_out: The positions, among all texts in its files, of those that were not gold.
     """
 
     documents: Sequence[Document]
@@ -70,6 +86,9 @@ class Corpus:
     members: Sequence[Sequence[Document]] | None = None
     grouped_by: Sequence[str] = ()
     vectors: Any = None
+    formats: Mapping[str, str] = field(default_factory=dict)
+    as_read: Sequence[Original] = ()
+    left_out: Sequence[int] = ()
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -85,7 +104,9 @@ class Corpus:
 
         :param indices: Which ones, in the order wanted.
         """
-        return Corpus([self.documents[index] for index in indices], self.lang)
+        chosen = list(indices)
+        as_read = [self.as_read[index] for index in chosen] if self.as_read else ()
+        return Corpus([self.documents[index] for index in chosen], self.lang, as_read=as_read)
 
     def originals(self) -> Sequence[Sequence[Document]]:
         """The documents that each row stands for: itself, unless rows are groups."""

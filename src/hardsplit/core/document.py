@@ -1,6 +1,7 @@
 """A labelled document, light enough to keep ten million tokens in memory."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate, pairwise
@@ -9,6 +10,24 @@ from operator import add
 from typing import Any, NamedTuple
 
 from hardsplit.core.hashing import digest
+
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han and their punctuation.
+_UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f"
+    "\U00020000-\U0003ffff]"
+)
+
+
+def usual_spaces(words: Sequence[str]) -> bytes:
+    """A space after each token, unless the tokens are in a script that is written without."""
+    letters = "".join(words)
+    if letters.isascii() or not _UNSPACED.search(letters):
+        return b"\1" * len(words)
+    unspaced = [_UNSPACED.search(word) is not None for word in words]
+    foreign = [len(word) > 1 and not own for word, own in zip(words, unspaced, strict=True)]
+    if sum(foreign) > sum(unspaced):
+        return b"\1" * len(words)
+    return bytes([*(left and right for left, right in pairwise(foreign)), False])
 
 
 class Mention(NamedTuple):
@@ -47,6 +66,8 @@ class Document:
     :param span_groups: As in spaCy's `doc.spans`.
     :param cats: As in spaCy's `doc.cats`.
     :param where: Its file and line, for messages.
+    :param lines: The line of each sentence, if they are known and there are several.
+    :param annotated: False if nobody has labelled it, so that it is not gold.
     """
 
     words: tuple[str, ...]
@@ -58,6 +79,8 @@ class Document:
     span_groups: Mapping[str, tuple[GroupedSpan, ...]] | None = None
     cats: Mapping[str, float] | None = None
     where: str = field(default="", compare=False)
+    lines: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    annotated: bool = field(default=True, compare=False, repr=False)
     _digest: str = field(default="", init=False, compare=False, repr=False)
 
     def __len__(self) -> int:
@@ -75,6 +98,15 @@ class Document:
     def sentences(self) -> Iterator[tuple[int, int]]:
         """The start and end of each sentence."""
         return pairwise((*self.sentence_starts, len(self.words)))
+
+    def place(self, sentence: int) -> str:
+        """The file and line of a sentence, or of the document and the sentence's number.
+
+        :param sentence: Which one, counted from 0.
+        """
+        if len(self.lines) == len(self.sentence_starts):
+            return f"{self.where.rpartition(':')[0]}:{self.lines[sentence]}"
+        return f"{self.where}, sentence {sentence + 1}" if sentence else self.where
 
     def surface(self, mention: Mention) -> str:
         """A mention's tokens with a space between each two.
@@ -95,8 +127,8 @@ class Document:
         return self.surface(mention), mention.label
 
     def trailing_spaces(self) -> bytes:
-        """The spacing, with one space after each token where it is unknown."""
-        return b"\1" * len(self.words) if self.spaces is None else self.spaces
+        """The spacing, or where it is unknown, the usual one for the tokens' script."""
+        return usual_spaces(self.words) if self.spaces is None else self.spaces
 
     def offsets(self) -> list[int]:
         """Where each token starts in the text, and where the text ends."""

@@ -14,6 +14,7 @@ def join_documents(parts: Sequence[Document]) -> Document:
     spaces_known = any(part.spaces is not None for part in parts)
     blanks = {name: type(values[0])() for p in parts for name, values in p.attributes.items()}
     groups = {name for part in parts for name in part.span_groups or ()}
+    lines = [line for part in parts for line in part.lines or [part.where.rpartition(":")[2]]]
     return Document(
         words=tuple(chain.from_iterable(part.words for part in parts)),
         mentions=tuple(
@@ -40,4 +41,6 @@ def join_documents(parts: Sequence[Document]) -> Document:
         }
         or None,
         where=parts[0].where,
+        lines=tuple(map(int, lines)) if all(str(line).isdecimal() for line in lines) else (),
+        annotated=all(part.annotated for part in parts),
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 from hardsplit.core.document import Mention
 from hardsplit.core.errors import HardsplitError
@@ -27,13 +28,37 @@ def is_tag(text: str) -> bool:
 def decode_tags(
     tags: Sequence[str], where: Callable[[int], str], *, bare_labels: bool = False
 ) -> list[Mention]:
-    """Read mentions as conlleval does: a stray `I-` starts one. `where` locates a token."""
+    """Read mentions as conlleval does: a stray `I-` starts one. `where` locates a token.
+
+    Nested tags, such as B-ORG#B-LOC, give overlapping mentions.
+    """
+    joined = "".join(tags)
+    if "#" not in joined and "|" not in joined:
+        return _decode_level(tags, where, bare_labels)
+    levels = zip_longest(*map(_unstack, tags), fillvalue="O")
+    return [mention for level in levels for mention in _decode_level(level, where, bare_labels)]
+
+
+def _unstack(tag: str) -> list[str]:
+    levels = re.split("[#|]", tag)
+    return levels if all(map(is_tag, levels)) else [tag]
+
+
+def _decode_level(
+    tags: Sequence[str], where: Callable[[int], str], bare_labels: bool
+) -> list[Mention]:
     mentions: list[Mention] = []
     open_end = -1  # where the last mention ends, if it may go on
     for position, tag in enumerate(tags):
         if tag in OUTSIDE:
             continue
         parsed = parse_tag(tag) or (_parse_bare(tag) if bare_labels else None)
+        if parsed is None and tag in ("-", "_"):
+            raise HardsplitError(
+                f"the tag {tag!r} marks a token that was not annotated, so the annotation is "
+                "partial and cannot be gold. Label every token.",
+                where=where(position),
+            )
         if parsed is None:
             raise HardsplitError(
                 f"{tag[:60]!r} is not a tag. Write O, or a prefix and a label such as B-PER.",

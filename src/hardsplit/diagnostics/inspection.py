@@ -7,8 +7,11 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from hardsplit.core.corpus import Corpus
+from hardsplit.core.errors import HardsplitError
+from hardsplit.diagnostics.findings import Findings, find_problems
 from hardsplit.diagnostics.novelty import Memory
 
+MOST_LISTED = 1000
 RARE_LABEL_MENTIONS = 30  # below this, recall is uncertain by up to 18 points
 
 
@@ -37,9 +40,10 @@ class Leakage(TypedDict, total=False):
     rare_labels: list[str]
 
 
-class Inspection(Contents, Leakage):
+class Inspection(Contents, Leakage, Findings):
     """What `hardsplit inspect --json` prints. Parts and leakage need a standard split."""
 
+    formats: dict[str, str]  # of each file
     fields: list[str]
     parts: NotRequired[dict[str, Contents]]
 
@@ -57,9 +61,18 @@ def describe(corpus: Corpus) -> Contents:
     }
 
 
-def inspect_corpus(corpus: Corpus) -> Inspection:
-    """Counts and, if the corpus has a standard split, what leaks from train into test."""
-    found: Inspection = {**describe(corpus), "fields": corpus.field_names}  # type: ignore[typeddict-item]
+def inspect_corpus(
+    corpus: Corpus, *, limit: int = MOST_LISTED, rank: bool | None = None
+) -> Inspection:
+    """Counts, up to `limit` findings of each kind, and what leaks from train into test."""
+    if limit < 0:
+        raise HardsplitError(f"the limit is {limit}. It must be 0 or more.")
+    found: Inspection = {
+        **describe(corpus),
+        "formats": dict(corpus.formats),
+        "fields": corpus.field_names,
+        **find_problems(corpus, limit, rank),  # type: ignore[typeddict-item]
+    }
     if not corpus.standard:
         return found
     parts = {part: corpus.select(indices) for part, indices in corpus.standard.items()}

@@ -99,7 +99,7 @@ class Forecaster:
             kept: list[Mention] = []
             for mention in sorted(found):  # two can share one of the target's tokens
                 kept += [mention] if not kept or mention.start >= kept[-1].end else []
-            documents.append(replace(document, mentions=tuple(kept)))
+            documents.append(replace(document, mentions=tuple(kept), annotated=True))
         return Corpus(documents, self.target.corpus.lang)
 
     def examples(self, cell: Cell) -> Iterator[Example]:

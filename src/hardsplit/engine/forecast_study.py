@@ -50,12 +50,12 @@ def forecast_study(
         corpus = (
             read_input(None, train, dev, test, reading)
             if test or dev
-            else read_corpus(train, reading)
+            else read_corpus(train, reading, purpose="gold")
         )
         dataset = Dataset(dataset_name(train), corpus)
     elif model is not None and test is not None and not choice.configs:
-        known = None if train is None else read_corpus(train, reading)
-        corpus = read_corpus(test, reading)
+        known = None if train is None else read_corpus(train, reading, purpose="gold")
+        corpus = read_corpus(test, reading, purpose="gold")
         dataset = Dataset(dataset_name(test), corpus, label_map=label_map, trained_on=known)
     else:
         raise HardsplitError(

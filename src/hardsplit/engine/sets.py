@@ -13,11 +13,12 @@ from hardsplit.core.duplicates import count_copies
 from hardsplit.core.errors import UnsuitableCorpusError, located, unknown_name
 from hardsplit.core.groups import Grouping, find_groups
 from hardsplit.core.split import Details, Split
+from hardsplit.diagnostics.checks import leak_notes
 from hardsplit.engine.study import Dataset, Study, baseline_of
 from hardsplit.engine.workspace import DocumentSet, corpus_folder, stored_splits
 from hardsplit.formats.language import language_notes
 from hardsplit.perturbations import Perturbed, perturb_corpus
-from hardsplit.perturbations.origins import origin_variants
+from hardsplit.perturbations.origins import NO_CLEAR_HOME, NO_HOME, origin_variants
 from hardsplit.registry import Method
 from hardsplit.scoring.label_map import complete_label_map, describe_label_map, relabel_corpus
 from hardsplit.splitters import SplitSpec, control_for, split_spec
@@ -58,7 +59,7 @@ class DatasetSets:
         if not corpus.labels:
             message = "there are no mentions in it. Check that its labels are in a known format."
             raise UnsuitableCorpusError(message, where=dataset.name)
-        self.notes = [] if study.is_stress_test else language_notes(corpus)
+        self.notes = [] if study.is_stress_test else language_notes(corpus) + leak_notes(corpus)
         self.partitions: dict[str, list[Partition]] = {}
         self.specs = dict(conditions.splits)
         self._controls: dict[Split, Partition] = {}
@@ -196,6 +197,8 @@ class DatasetSets:
 
         results = apply(method)
         variants, home = origin_variants(method, originals[0].test.corpus)
+        if home == NO_HOME:
+            self.notes.append(NO_CLEAR_HOME)
         details: Mapping[str, object] = {
             "method": method.name,
             "arguments": dict(method.options),

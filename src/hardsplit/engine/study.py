@@ -199,7 +199,8 @@ def read_external(sources: Sequence[Source], options: ReadOptions | None) -> dic
     samples = {}
     for number, source in enumerate(sources, 1):
         name = Path(source).name if isinstance(source, str | Path) else f"sample {number}"
-        samples[f"{name} ({number})" if name in samples else name] = read_corpus(source, options)
+        name = f"{name} ({number})" if name in samples else name
+        samples[name] = read_corpus(source, options, purpose="gold")
     return samples
 
 

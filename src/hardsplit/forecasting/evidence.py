@@ -88,7 +88,8 @@ def gather(
             np.nan_to_num(agreement[first:]),
         ]
     )
-    predicted, gold = predicted - [first, first, 0], gold[gold[:, 0] >= first] - [first, first, 0]
+    origin = np.array([first, first, 0], np.intp)
+    predicted, gold = predicted - origin, gold[gold[:, 0] >= first] - origin
     starts = np.sum([opinion.starts for opinion in opinions], axis=0) + 1e-9
     return Evidence(
         labels=labels,

@@ -127,12 +127,12 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[_Piece]:
     if suffix in (".json", ".jsonl", ".ndjson"):
         return _read_json(path, options)
     if suffix in (".zip", ".parquet"):
-        return map(_piece_of, read_corpus(path, options))
+        return map(_piece_of, read_corpus(path, options, purpose="text"))
     lines = enumerate(read_lines(path, options.encoding), 1)
     first = list(islice(lines, _SAMPLE_LINES))
     sample = [line for _, line in first]
     if _has_tags(sample):
-        return map(_piece_of, read_corpus(path, options))
+        return map(_piece_of, read_corpus(path, options, purpose="text"))
     if suffix in (".csv", ".tsv"):
         return _read_table(path, chain(sample, (line for _, line in lines)), options)
     return _read_text(path, chain(first, lines), sample)

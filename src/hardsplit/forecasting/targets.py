@@ -77,7 +77,9 @@ def with_labels(
     Their labels are matched to the source's `labels`. One that matches none counts as missed,
     unless `label_map` drops it.
     """
-    gold = read_corpus(source, options)
+    # The keys that the user named are those of the target, not of the tool's export.
+    export = replace(options or ReadOptions(), text_key=None, spans_key=None, input_format=None)
+    gold = read_corpus(source, export)
     if not gold.labels:
         raise HardsplitError("the labelled sentences have no mentions. Give the tool's export.")
     guessed = complete_label_map(label_map, gold.labels, labels)

@@ -1,7 +1,15 @@
-"""Read and write corpora. A file's extension picks its format."""
+"""Read and write corpora. A file's own marks pick its reader, and its extension its writer."""
 
 from hardsplit.formats.options import ReadOptions
-from hardsplit.formats.reading import Source, read_corpus, read_input
+from hardsplit.formats.reading import Source, read_corpus, read_input, read_predictions
 from hardsplit.formats.writing import corpus_bytes, write_corpus
 
-__all__ = ["ReadOptions", "Source", "corpus_bytes", "read_corpus", "read_input", "write_corpus"]
+__all__ = [
+    "ReadOptions",
+    "Source",
+    "corpus_bytes",
+    "read_corpus",
+    "read_input",
+    "read_predictions",
+    "write_corpus",
+]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 import pkgutil
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from runpy import run_path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError, UnsuitableCorpusError, unknown_name
@@ -15,6 +18,9 @@ from hardsplit.core.errors import HardsplitError, UnsuitableCorpusError, unknown
 if TYPE_CHECKING:
     from spacy.language import Language
 
+logger = logging.getLogger(__name__)
+
+MULTILINGUAL = "xx"
 _RUNNING_TEXT = 0.2  # at least this share of a language's prose is its stop words
 _MOSTLY_ALIGNED = 0.05
 _SAMPLED_DOCUMENTS = 200
@@ -22,18 +28,47 @@ _SAMPLED_DOCUMENTS = 200
 
 @cache
 def blank_pipeline(lang: str) -> Language:
-    """A pipeline that has only the language's tokenizer."""
+    """A pipeline that has only the language's tokenizer.
+
+    It is the multilingual one if spaCy lacks the language or a package that its tokenizer needs.
+    In the second case it serves text that is already in tokens, and refuses to cut any other.
+    """
+    import spacy
+
+    code = _spacy_code(lang)
+    try:
+        return spacy.blank(code)
+    except ImportError as error:
+        nlp = spacy.blank(MULTILINGUAL)
+        nlp.tokenizer = _MissingTokenizer(f"--lang {lang} needs a tokenizer for this text. {error}")
+        return nlp
+
+
+@dataclass(frozen=True)
+class _MissingTokenizer:
+    message: str
+
+    def __call__(self, text: str) -> NoReturn:
+        raise HardsplitError(self.message)
+
+
+@cache
+def _spacy_code(lang: str) -> str:
+    """The code of spaCy's language, or of its multilingual one for any other in ISO 639."""
+    import pycountry
     import spacy.lang
 
-    try:
-        return spacy.blank(lang)
-    except ImportError as error:
-        known = [
-            module.name for module in pkgutil.iter_modules(spacy.lang.__path__) if module.ispkg
-        ]
-        if lang not in known:
-            raise unknown_name("language", lang, known) from None
-        raise HardsplitError(f"--lang {lang}: {error}") from None
+    with suppress(ImportError):
+        return str(spacy.util.get_lang_class(lang).lang)
+    known = [module.name for module in pkgutil.iter_modules(spacy.lang.__path__) if module.ispkg]
+    code = lang.replace("_", "-").partition("-")[0].lower()
+    language = pycountry.languages.get(alpha_2=code) or pycountry.languages.get(alpha_3=code)
+    if language is None:
+        raise unknown_name("language", lang, known)
+    if (short := getattr(language, "alpha_2", None)) in known:
+        return str(short)
+    logger.warning("spaCy lacks %s (%s), so its multilingual defaults serve.", language.name, lang)
+    return MULTILINGUAL
 
 
 def locate_pipeline(name: str) -> Path:
@@ -53,7 +88,9 @@ def locate_pipeline(name: str) -> Path:
 
 def stop_words(lang: str) -> set[str]:
     """spaCy's stop words for a language."""
-    return blank_pipeline(lang).Defaults.stop_words
+    from spacy.util import get_lang_class
+
+    return get_lang_class(_spacy_code(lang)).Defaults.stop_words
 
 
 def language_notes(corpus: Corpus) -> list[str]:

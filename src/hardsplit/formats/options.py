@@ -2,9 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-from hardsplit.core.errors import HardsplitError
+from hardsplit.core.errors import HardsplitError, unknown_name
+
+InputFormat = Literal[
+    "argilla",
+    "brat",
+    "cluener",
+    "columns",
+    "conllu",
+    "doccano",
+    "gliner",
+    "hugging-face",
+    "label-studio",
+    "ner-annotator",
+    "prodigy",
+    "pubtator",
+    "spacy",
+    "spacy-iob",
+    "spacy-json",
+    "spans",
+    "webanno",
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +39,8 @@ class ReadOptions:
     :param overlaps: Whether overlapping spans are an error, or the longest is kept.
     :param disagreement: Whether a task's differing annotations are an error, or which is kept.
     :param file_per_document: Whether each file is one document.
+    :param input_format: The files' format. By default, each file's own marks tell it.
+    :param spans_key: The key, question or layer that holds the gold spans or tags.
     :param text_key: The key that holds the text, or the tokens.
     """
 
@@ -30,7 +52,13 @@ class ReadOptions:
     overlaps: Literal["error", "longest"] = "error"
     disagreement: Literal["error", "first", "last"] = "error"
     file_per_document: bool = False
+    input_format: InputFormat | None = None
+    spans_key: str | None = None
     text_key: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.input_format not in (None, *get_args(InputFormat)):
+            raise unknown_name("input format", str(self.input_format), get_args(InputFormat))
 
 
 def name_label(number: int, names: Sequence[str], what: str, where: str) -> str:

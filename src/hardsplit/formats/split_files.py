@@ -5,7 +5,8 @@ from pathlib import Path
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.split import Split
-from hardsplit.formats.writing import corpus_bytes
+from hardsplit.formats.originals import can_give_back, original_bytes
+from hardsplit.formats.writing import corpus_bytes, report_losses
 from hardsplit.store.atomic import json_bytes
 from hardsplit.store.manifest import to_manifest
 from hardsplit.store.outputs import LEDGER, write_outputs, written_by_us
@@ -16,13 +17,20 @@ _NAMES = ("train", "tune", "dev", "test", "split")
 def write_splits(
     corpus: Corpus, splits: Sequence[Split], folder: Path, suffix: str, inputs: Sequence[Path] = ()
 ) -> None:
-    """Write each part as a file that ends in `suffix`, and never over one of the `inputs`."""
+    """Write each part as a file that ends in `suffix`, and never over one of the `inputs`.
+
+    If that is the format that the corpus came in, the parts hold the user's own records.
+    """
+    suffix = f".{suffix.lstrip('.')}"
+    gives_back = can_give_back(corpus, suffix)
     files = {}
     for split in splits:
         own = folder if len(splits) == 1 else folder / f"fold-{split.fold}"
         for part, indices in split.indices.items():
-            path = own / f"{part}.{suffix.lstrip('.')}"
-            files[path] = corpus_bytes(corpus.select(indices), path)
+            path, chosen = own / f"{part}{suffix}", corpus.select(indices)
+            files[path] = (
+                original_bytes(chosen, suffix) if gives_back else corpus_bytes(chosen, path)
+            )
         files[own / "split.json"] = json_bytes(to_manifest(split))
     earlier = [
         path.parent
@@ -30,6 +38,8 @@ def write_splits(
         if written_by_us(path)
     ]
     write_outputs(files, inputs=inputs)
+    if not gives_back:
+        report_losses(corpus, suffix)
     for own in earlier:
         _remove_leftovers(own, {path.resolve() for path in (*files, *inputs)})
 

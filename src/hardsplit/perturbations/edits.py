@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from hardsplit.core.document import Document
+from hardsplit.core.document import Document, usual_spaces
 from hardsplit.core.errors import HardsplitError
 
 
@@ -79,7 +79,7 @@ def _move_annotations(
         spaces = bytearray(document.spaces[source] for source in sources)
         for start, end, words in edits:
             if len(words) != end - start:
-                spaces[moved[start] : moved[end] - 1] = b"\1" * (len(words) - 1)
+                spaces[moved[start] : moved[end] - 1] = usual_spaces(words)[:-1]
     attributes = {n: tuple(values[s] for s in sources) for n, values in document.attributes.items()}
     if heads := attributes.get("HEAD"):  # relative positions
         targets = (moved[source + head] for source, head in zip(sources, heads, strict=True))

@@ -2,13 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from hardsplit.report.table import Table
+from hardsplit.report.table import Table, listed
 
 if TYPE_CHECKING:  # each command loads only what it needs
+    from hardsplit.diagnostics.checks import Repeated
     from hardsplit.diagnostics.inspection import Inspection
+
+_FEW_FILES = 5
+_TITLES = {
+    "shared_sentences": "Sentences shared by train, dev and test",
+    "conflicting_sentences": "Sentences labelled in two ways",
+    "missed_names": "Names labelled in most places but not here",
+    "label_errors": "Sentences to check for label errors, the likeliest first",
+}
+
+
+def inspection_notes(found: Inspection) -> list[str]:
+    """Which format each file was read as, and what was not checked or not found."""
+    formats = found["formats"]
+    read = [f"{file} as {name}" for file, name in formats.items()]
+    if len(read) > _FEW_FILES:
+        read = [f"{n:,} of the files as {name}" for name, n in Counter(formats.values()).items()]
+    notes = [f"Read {listed(read)}."] if read else []
+    if not found["mentions"]:
+        return [*notes, "There are no mentions, so this corpus cannot serve as gold."]
+    clean = {
+        "shared_sentences": "No sentence stands in two parts." if "parts" in found else "",
+        "conflicting_sentences": "No sentence is labelled in two ways.",
+        "missed_names": "No name that is mostly labelled was missed.",
+    }
+    notes += [note for kind, note in clean.items() if note and not found["findings"][kind]]
+    return [*notes, *filter(None, [found["not_ranked"]])]
+
+
+def finding_tables(found: Inspection, most: int | None = None) -> Iterator[Table]:
+    """A table for each kind of finding that there is, with the first `most` of them."""
+    names, errors = found["missed_names"][:most], found["label_errors"][:most]
+    for kind in ("shared_sentences", "conflicting_sentences"):
+        groups = found[kind][:most]
+        header = ["", "Where", "Part", "Sentence"]
+        yield from _findings(found, kind, len(groups), header, _repeat_rows(groups))
+    rows = [
+        [
+            f"{name['name']} ({name['label']})",
+            f"{name['labelled']:,} of {name['labelled'] + name['unlabelled']:,}",
+            place["where"],
+            place["text"],
+        ]
+        for name in names
+        for place in name["places"]
+    ]
+    header = ["Name", "Labelled", "Where it is not", "Sentence"]
+    yield from _findings(found, "missed_names", len(names), header, rows)
+    rows = [[e["where"], e["text"], e["suggestion"], f"{e['score']:.1f}"] for e in errors]
+    header = ["Where", "Sentence", "A model would", "Score"]
+    yield from _findings(found, "label_errors", len(errors), header, rows)
+
+
+def _repeat_rows(groups: Sequence[Repeated]) -> list[list[str]]:
+    return [
+        ["" if index else f"{group['count']:,} times", q["where"], q["part"] or "", q["text"]]
+        for group in groups
+        for index, q in enumerate(group["places"])
+    ]
+
+
+def _findings(
+    found: Inspection, kind: str, shown: int, header: list[str], rows: list[list[str]]
+) -> Iterator[Table]:
+    total = found["findings"][kind]
+    count = f"{total:,}" if shown == total else f"the first {shown:,} of {total:,}"
+    if total:
+        yield Table(f"{_TITLES[kind]} ({count})", header, rows, text_columns=len(header))
 
 
 def inspection_tables(found: Inspection) -> Iterator[Table]:

@@ -1,83 +1,210 @@
 """Read a column file or CoNLL-U into documents."""
 
 import csv
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, pairwise
 from sys import intern
+from typing import NamedTuple
 
-from hardsplit.core.document import Document
-from hardsplit.core.errors import HardsplitError
+from hardsplit.core.corpus import Original
+from hardsplit.core.document import Document, Mention
+from hardsplit.core.errors import HardsplitError, located
 from hardsplit.core.joining import join_documents
-from hardsplit.core.tags import decode_tags
+from hardsplit.core.tags import decode_tags, is_tag
 from hardsplit.formats.columns import conllu
 from hardsplit.formats.columns.layout import DOCUMENT_ID_KEYS, Layout, find_layout
 from hardsplit.formats.columns.rows import Sentence, read_sentences
-from hardsplit.formats.mentions import Repairs, tidy_mentions
+from hardsplit.formats.found import NOTHING_MORE, Found, Reading
+from hardsplit.formats.mentions import tidy_mentions
 from hardsplit.formats.options import ReadOptions, name_label
-from hardsplit.formats.text import read_lines
+from hardsplit.formats.originals import join_originals
+from hardsplit.formats.text import File, read_lines
 
 MAX_COLUMN_LINE_CHARACTERS = 100_000
 _SAMPLE_LINES = 2000
+_UNTOUCHED = "Label Studio's CONLL has an untouched one alike (its JSON tells them apart)"
 
 
-def read_columns(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
+class _Read(NamedTuple):
+    """A sentence or a document, and the line that it starts on, with its comments."""
+
+    document: Document
+    original: Original
+    first_line: int
+    opens_document: bool = False
+
+
+def read_columns(file: File, reading: Reading) -> list[Found]:
     """The documents of one column file."""
-    lines = read_lines(path, options.encoding, limit=MAX_COLUMN_LINE_CHARACTERS)
-    sample = list(islice(lines, _SAMPLE_LINES))
+    lines = read_lines(file, reading.options.encoding, limit=MAX_COLUMN_LINE_CHARACTERS)
+    sample = list(islice(lines, None if reading.keeps_originals else _SAMPLE_LINES))
+    path = str(file)
     try:
-        layout = find_layout(sample, options.tag_column, str(path))
-        return _group(
-            (sentence.opens_document, _to_document(sentence, layout, options, repairs, str(path)))
-            for sentence in read_sentences(chain(sample, lines), layout, repairs, str(path))
+        layout = find_layout(sample[:_SAMPLE_LINES], reading.options, path)
+        sentences = read_sentences(chain(sample, lines), layout, reading.repairs, path)
+        to_document = _conllu_sentence if layout.is_conllu else _plain_sentence
+        documents, is_marked = _group(
+            _Read(*to_document(each, layout, reading, path), each.first_line, each.opens_document)
+            for each in sentences
         )
     except csv.Error as error:
-        raise HardsplitError(f"a cell cannot be read: {error}.", where=str(path)) from None
+        raise HardsplitError(f"a cell cannot be read: {error}.", where=path) from None
+    originals: Iterable[Original] = (each.original for each in documents)
+    if reading.keeps_originals:
+        originals = _with_lines(documents, sample, layout, is_marked, file.suffix.lower())
+    doubt = _UNTOUCHED if layout.name == "label-studio" else ""
+    return [
+        Found(each.document, layout.name, original, doubt="" if each.document.mentions else doubt)
+        for each, original in zip(documents, originals, strict=True)
+    ]
 
 
-def _group(sentences: Iterable[tuple[bool, Document]]) -> list[Document]:
-    """Join sentences into documents. Without markers, each sentence is one."""
-    documents: list[Document] = []
-    pending: list[Document] = []
+def _group(sentences: Iterable[_Read]) -> tuple[list[_Read], bool]:
+    """Join sentences into documents, and say if markers did. Otherwise each sentence is one."""
+    documents: list[_Read] = []
+    pending: list[_Read] = []
     is_marked, open_id = False, None
-    for opens_document, sentence in sentences:
-        document_id = next(filter(None, map(sentence.meta.get, DOCUMENT_ID_KEYS)), open_id)
-        if opens_document or document_id != open_id:
+    for sentence in sentences:
+        meta = sentence.document.meta
+        document_id = next(filter(None, map(meta.get, DOCUMENT_ID_KEYS)), open_id)
+        if sentence.opens_document or document_id != open_id:
             is_marked = True
-            documents += [join_documents(pending)] if pending else []
+            documents += [_join(pending)] if pending else []
             pending, open_id = [], document_id
         pending.append(sentence)
-    return [*documents, join_documents(pending)] if is_marked else pending
+    return [*documents, _join(pending)] if is_marked else pending, is_marked
 
 
-def _to_document(
-    sentence: Sentence, layout: Layout, options: ReadOptions, repairs: Repairs, path: str
-) -> Document:
-    rows, lines = sentence.rows, sentence.lines
-    where = f"{path}:{lines[0]}"
-    if layout.is_conllu:  # ranges (1-2) and empty nodes (1.1) are not tokens
-        kept = [i for i, row in enumerate(rows) if "-" not in row[0] and "." not in row[0]]
-        rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
-        if not rows:
-            raise HardsplitError("this sentence has no tokens. Remove it.", where=where)
-    columns = list(zip(*rows, strict=True))
-    words = tuple([intern(cell.strip(" ") or " ") for cell in columns[layout.token]])
-    tags: Sequence[str]
-    tags = (
-        conllu.read_tags(columns) if layout.tag is None else [*map(str.strip, columns[layout.tag])]
+def _join(sentences: Sequence[_Read]) -> _Read:
+    parts = [each.document for each in sentences]
+    untouched = [part for part in parts if not part.annotated]
+    if 0 < len(untouched) < len(parts):
+        raise HardsplitError(
+            "this sentence has no tags, while the rest of its document has. So the annotation is "
+            "partial and cannot be gold. Label the sentence or remove it.",
+            where=untouched[0].where,
+        )
+    original = join_originals([each.original for each in sentences], parts)
+    return _Read(join_documents(parts), original, sentences[0].first_line)
+
+
+def _with_lines(
+    documents: Sequence[_Read], lines: Sequence[str], layout: Layout, is_marked: bool, suffix: str
+) -> Iterator[Original]:
+    is_usual = layout.token == 0 and layout.separator.isspace()
+    suffixes = (".conllu",) if layout.is_conllu else (suffix, *[".conll"] * is_usual)
+    head = "".join(line + "\n" for line in lines[: layout.header_line])
+    form = layout.separator, layout.width, layout.token, layout.tag, layout.tag_keys, is_marked
+    ending = "\n\n" if layout.sentence is None else "\n"
+    edges = pairwise([*(each.first_line - 1 for each in documents), len(lines)])
+    for each, (start, end) in zip(documents, edges, strict=True):
+        while not lines[end - 1].strip(" \t" + layout.separator):
+            end -= 1
+        texts = ("\n".join(lines[start:end]) + ending,)
+        yield replace(each.original, texts=texts, suffixes=suffixes, layout=form, frame=(head, ""))
+
+
+def _plain_sentence(
+    sentence: Sentence, layout: Layout, reading: Reading, path: str
+) -> tuple[Document, Original]:
+    lines, where = sentence.lines, f"{path}:{sentence.lines[0]}"
+    columns = list(zip(*sentence.rows, strict=True))
+    words = _words(columns[layout.token])
+    mentions = _decode(columns[layout.tag or 0], lines, layout, reading.options, path)
+    fields = {name: columns[column][0] for name, column in layout.fields.items()}
+    spaces, starts = None, [0]
+    if layout.misc is not None:  # HIPE
+        spaces = bytes("NoSpaceAfter" not in cell for cell in columns[layout.misc])
+        starts += (i for i, c in enumerate(columns[layout.misc][:-1], 1) if "EndOfSentence" in c)
+    document = Document(
+        words=words,
+        mentions=_tidy(words, mentions, reading, where),
+        sentence_starts=tuple(starts),
+        spaces=spaces,
+        meta=sentence.meta | {name: value for name, value in fields.items() if value},
+        where=where,
+        lines=tuple(lines[start] for start in starts) if len(starts) > 1 else (),
     )
+    return document, Original(rest=("the other columns",)) if layout.has_more else NOTHING_MORE
+
+
+def _conllu_sentence(
+    sentence: Sentence, layout: Layout, reading: Reading, path: str
+) -> tuple[Document, Original]:
+    all_rows, where = sentence.rows, f"{path}:{sentence.lines[0]}"
+    # Ranges (1-2) and empty nodes (1.1) are not words.
+    kept = [i for i, row in enumerate(all_rows) if "-" not in row[0] and "." not in row[0]]
+    rows, lines = [all_rows[i] for i in kept], [sentence.lines[i] for i in kept]
+    if not rows:
+        raise HardsplitError("this sentence has no tokens. Remove it.", where=where)
+    ranges = [row for row in all_rows if "-" in row[0]]
+    with located(where):
+        tokens = conllu.read_tokens(rows, ranges)
+    tags: list[str | None]
+    if layout.tag is None:
+        tags = _misc_tags(rows, ranges, layout.tag_keys)
+    else:
+        tags = [row[layout.tag] for row in rows]
+    mentions = conllu.nametag_mentions(tags) if "ne" in layout.tag_keys else None
+    if mentions is None:
+        filled = [_prefixed(tag) if layout.tag is None else tag or "" for tag in tags]
+        mentions = _decode(filled, lines, layout, reading.options, path)
+    words = _words([row[1] for row in tokens.rows])
+    placed = [
+        Mention(tokens.of_word[start], tokens.of_word[end - 1] + 1, conllu.unescape(label))
+        for start, end, label in mentions
+    ]
+    document = Document(
+        words=words,
+        mentions=_tidy(words, placed, reading, where),
+        spaces=tokens.spaces,
+        meta=sentence.meta,
+        attributes=conllu.read_attributes(tokens.rows),
+        where=where,
+        annotated=any(tags) or not layout.tags_every_word,
+    )
+    rest = conllu.read_rest(all_rows, rows, tokens) if reading.keeps_originals else NOTHING_MORE
+    return document, rest
+
+
+def _misc_tags(
+    rows: Sequence[conllu.Row], ranges: Sequence[conllu.Row], keys: Sequence[str]
+) -> list[str | None]:
+    """Each word's tag. Some tools tag a multiword token, and not its words."""
+    tags = conllu.read_tags((row[conllu.MISC] for row in rows), keys)
+    own = conllu.read_tags((row[conllu.MISC] for row in ranges), keys)
+    for whole, tag in zip(ranges, own, strict=True):
+        start, end = conllu.range_of(whole, rows)
+        if tag and not any(tags[start:end]):
+            inside = f"I-{tag[2:]}" if tag[1:2] == "-" else tag
+            first = {"U": "B", "S": "B", "L": "I", "E": "I"}.get(tag[0], tag[0]) + tag[1:]
+            tags[start:end] = [first if tag[1:2] == "-" else tag, *[inside] * (end - start - 1)]
+    return tags
+
+
+def _prefixed(tag: str | None) -> str:
+    return "O" if tag is None else f"I-{tag}" if tag.isalpha() and not is_tag(tag) else tag
+
+
+def _words(cells: Sequence[str]) -> tuple[str, ...]:
+    return tuple([intern(cell.strip(" ") or " ") for cell in cells])
+
+
+def _decode(
+    cells: Sequence[str], lines: Sequence[int], layout: Layout, options: ReadOptions, path: str
+) -> list[Mention]:
+    tags = [*map(str.strip, cells)]
     if layout.integer_tags:
         tags = [_name_tag(tag, options, f"{path}:{n}") for tag, n in zip(tags, lines, strict=True)]
-    mentions = decode_tags(tags, lambda i: f"{path}:{lines[i]}", bare_labels=layout.bare_labels)
-    fields = {name: columns[column][0] for name, column in layout.fields.items()}
-    return Document(
-        words=words,
-        mentions=tidy_mentions(words, mentions, options, repairs, where) if mentions else (),
-        spaces=conllu.read_spaces(columns) if layout.is_conllu else None,
-        meta=sentence.meta | {name: value for name, value in fields.items() if value},
-        attributes=conllu.read_attributes(columns) if layout.is_conllu else {},
-        where=where,
-    )
+    return decode_tags(tags, lambda i: f"{path}:{lines[i]}", bare_labels=layout.bare_labels)
+
+
+def _tidy(
+    words: Sequence[str], mentions: Sequence[Mention], reading: Reading, where: str
+) -> tuple[Mention, ...]:
+    options, repairs = reading.options, reading.repairs
+    return tidy_mentions(words, mentions, options, repairs, where) if mentions else ()
 
 
 def _name_tag(tag: str, options: ReadOptions, where: str) -> str:

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from hardsplit.core.errors import HardsplitError
-from hardsplit.core.tags import is_tag
+from hardsplit.core.tags import is_tag, parse_tag
 from hardsplit.formats.columns.layout import DOCUMENT_MARKER, Layout
 from hardsplit.formats.mentions import Repairs
 from hardsplit.formats.text import MAX_DOCUMENT_TOKENS, check_document_size
 
 _COMMENT = re.compile(r'"?#+(\s|$|[\w.]+( id)?\s*=)')
-_METADATA = re.compile(r"#+\s*(?:meta::)?(?P<key>[^=]{1,200}?)\s*=\s*(?P<value>.*)")
+_METADATA = re.compile(r"#+\s*(?:meta::|hipe\d*:)?(?P<key>[^=]{1,200}?)\s*=\s*(?P<value>.*)")
 _NEW_DOCUMENT = re.compile(r'"?#+\s*newdoc(\b|_)', re.IGNORECASE)
+_LABEL_WORD = re.compile(r"(?:[^\W\d_]|[-&/()'])+")
 _SENTENCE_KEYS = re.compile(r"sent_id|text(_\w+)?|newpar.*|global\..*|translit", re.IGNORECASE)
 
 
@@ -25,6 +26,7 @@ class Sentence:
     lines: list[int] = field(default_factory=list)
     meta: dict[str, str] = field(default_factory=dict)
     opens_document: bool = False
+    first_line: int = 0  # with its comments and markers
 
 
 def read_sentences(
@@ -46,6 +48,8 @@ def read_sentences(
                 yield sentence
                 sentence = Sentence()
             sentence.opens_document |= is_marker
+            if is_comment or is_marker:
+                sentence.first_line = sentence.first_line or number
             if is_comment:
                 _read_metadata(line, sentence)
             if is_comment or is_marker or is_blank:
@@ -59,6 +63,7 @@ def read_sentences(
                 yield sentence
                 sentence = Sentence()
             sentence.opens_document |= layout.fields.get("id") in new
+        sentence.first_line = sentence.first_line or number
         sentence.rows.append(row)
         sentence.lines.append(number)
         if len(sentence.rows) > MAX_DOCUMENT_TOKENS:
@@ -89,6 +94,15 @@ def _read_metadata(comment: str, sentence: Sentence) -> None:
         sentence.meta["id" if _NEW_DOCUMENT.match(comment) else key] = value
 
 
+def _has_spaced_label(row: list[str], layout: Layout) -> bool:
+    """Whether plain words follow a tag in the last column, as in B-Job Title."""
+    if layout.separator != " " or layout.tag != layout.width - 1 or len(row) <= layout.width:
+        return False
+    tag, *rest = row[layout.tag :]
+    are_words = all(_LABEL_WORD.fullmatch(cell) and not is_tag(cell) for cell in rest)
+    return are_words and parse_tag(tag) is not None
+
+
 def _fit_row(row: list[str], line: str, layout: Layout, repairs: Repairs, where: str) -> list[str]:
     """Mend a row with too few or too many cells, where there is only one way to read it."""
     excess, token = len(row) - layout.width, layout.token
@@ -97,10 +111,15 @@ def _fit_row(row: list[str], line: str, layout: Layout, repairs: Repairs, where:
         return row
     if excess == -1 and layout.separator == " " and (line[0] == " " or "  " in line) and tags:
         return [*row[:token], " ", *row[token:]]  # a blank token
+    if _has_spaced_label(row, layout):
+        repairs.add("read a label that holds a space", where)
+        return [*row[: layout.width - 1], " ".join(row[layout.width - 1 :])]
     if layout.tag in tags and tags[-1] == layout.tag:  # cells after the tag are missing or extra
         return (row + [""] * -excess)[: layout.width]
     if excess > 0 and len(cells := list(filter(None, row))) == layout.width and row[token]:
         return cells  # aligned with several separators
+    if layout.tag == 0 and excess > 0 and layout.width == 2 and is_tag(row[0]):
+        raise HardsplitError("put a tab between this tag and its token.", where=where)
     pieces = row[token : token + excess + 1]
     is_shifted = layout.tag is not None and excess > 0 and layout.tag + excess in tags
     if is_shifted and layout.separator != "\t" and not any(map(is_tag, pieces[1:])):

@@ -1,1 +1,1 @@
-"""JSON and JSONL: exports of Prodigy, doccano and Label Studio, and Hugging Face rows."""
+"""Formats that give a text or its tokens as one record: JSON exports, tables and standoff."""

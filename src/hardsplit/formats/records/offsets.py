@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from hardsplit.core.document import Mention
 from hardsplit.core.errors import HardsplitError
 from hardsplit.formats.mentions import Repairs
-from hardsplit.formats.records.schemas import TextSpan
+from hardsplit.formats.records.spans import TextSpan
 
 CUT_WORD = "split a word in two, as a span starts or ends inside it"
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")

@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from hardsplit.core.errors import HardsplitError
-from hardsplit.formats.text import MAX_NESTING, read_lines
+from hardsplit.formats.text import MAX_NESTING, File, read_lines
 
 MAX_JSON_LINE_CHARACTERS = 1_000_000_000  # a .json export is often one line
 _decode = json.JSONDecoder(strict=False).raw_decode
@@ -17,17 +16,18 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = f"values are nested deeper than the limit of {MAX_NESTING} levels."
 
 
-def read_values(path: Path, encoding: str) -> Iterator[tuple[Any, str]]:
+def read_values(path: File, encoding: str) -> Iterator[tuple[Any, str]]:
     """Yield the members of a JSON list, or the values that follow each other in JSONL."""
     lines = enumerate(read_lines(path, encoding, limit=MAX_JSON_LINE_CHARACTERS), 1)
     for number, line in lines:
         text = line.strip()
         if text and not (text.startswith("{") and text.rstrip(",").endswith("}")):
             text = "\n".join([text, *(rest for _, rest in lines)]).rstrip()  # not one to a line
-        yield from _values(text, path, number)
+        yield from parse_values(text, path, number)
 
 
-def _values(text: str, path: Path, first_line: int) -> Iterator[tuple[Any, str]]:
+def parse_values(text: str, path: File, first_line: int) -> Iterator[tuple[Any, str]]:
+    """Yield the members of the list in a text, or the values that follow each other in it."""
     opening = _LIST_OF_RECORDS.match(text) if text.endswith("]") else None
     position, stop = (opening.end(), len(text) - 1) if opening else (0, len(text))
     line, counted = first_line, 0

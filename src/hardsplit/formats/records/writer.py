@@ -5,7 +5,7 @@ from typing import Any
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document
 from hardsplit.core.tags import encode_tags
-from hardsplit.formats.records.reader import WRITTEN_ATTRIBUTES
+from hardsplit.formats.records.documents import WRITTEN_ATTRIBUTES
 from hardsplit.store.atomic import json_bytes
 
 
@@ -14,19 +14,30 @@ def jsonl_bytes(corpus: Corpus) -> bytes:
     return b"".join(json_bytes(_to_record(document)) for document in corpus)
 
 
+def json_list_bytes(corpus: Corpus) -> bytes:
+    """A file with one list of the same records."""
+    return b"[\n" + b",\n".join(jsonl_bytes(corpus).splitlines()) + b"\n]\n"
+
+
 def _to_record(document: Document) -> dict[str, Any]:
-    words, offsets = document.words, document.offsets()
+    words, offsets, text = document.words, document.offsets(), document.text()
+    links = document.attributes.get("ENT_KB_ID")
+    spans = [
+        {"start": offsets[start], "end": offsets[end - 1] + len(words[end - 1]), "label": label}
+        | ({"kb_id": links[start]} if links and links[start] else {})
+        for start, end, label in document.mentions
+    ]
+    attributes = {n: values for n, values in document.attributes.items() if n in WRITTEN_ATTRIBUTES}
+    is_labelled = document.annotated or bool(spans)
     record = {
-        "text": " ".join(words) if document.spaces is None else document.text(),
-        "spans": [
-            {"start": offsets[start], "end": offsets[end - 1] + len(words[end - 1]), "label": label}
-            for start, end, label in document.mentions
-        ],
+        "text": text[: offsets[-2] + len(words[-1])] if document.spaces is None and words else text,
+        "spans": spans if is_labelled else None,
         "tokens": words,
-        "ner_tags": encode_tags(document.mentions, len(document)),
+        "ner_tags": encode_tags(document.mentions, len(document)) if is_labelled else None,
         "sentence_starts": document.sentence_starts,
         "spaces_known": document.spaces is not None,
         "meta": document.named_meta(),
+        "cats": document.cats,
+        "token_attributes": attributes or None,
     }
-    attributes = {n: values for n, values in document.attributes.items() if n in WRITTEN_ATTRIBUTES}
-    return record | ({"token_attributes": attributes} if attributes else {})
+    return {key: value for key, value in record.items() if value is not None}

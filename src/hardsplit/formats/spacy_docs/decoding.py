@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import srsly
@@ -17,20 +16,28 @@ from spacy.vocab import Vocab
 
 from hardsplit.core.document import Document, GroupedSpan, Mention
 from hardsplit.core.errors import HardsplitError, unknown_name
-from hardsplit.formats.mentions import Repairs, tidy_mentions
-from hardsplit.formats.options import ReadOptions
+from hardsplit.formats.found import Found, Reading
+from hardsplit.formats.mentions import tidy_mentions
 from hardsplit.formats.spacy_docs.encoding import (
+    BARE_TOKENS,
     BEGIN,
     INSIDE,
+    MISSING,
     NUMERIC_ATTRIBUTES,
     stored_attributes,
 )
+from hardsplit.formats.text import File
 
 _EMPTY_MAP, _LONG_LIST = b"\x80", b"\xdd"  # in msgpack
 _EMPTY_SPAN_GROUPS = (b"", srsly.msgpack_dumps([]))
 
 
-def from_docs(docs: Iterable[Doc], options: ReadOptions, repairs: Repairs) -> list[Document]:
+class _Decoded(NamedTuple):
+    document: Document
+    unset: str | None  # the first token without entity annotation, where others have one
+
+
+def from_docs(docs: Iterable[Doc], reading: Reading) -> list[Found]:
     """A document for each `Doc`."""
     documents = []
     text_of = cache(lambda vocab: cache(vocab.strings.__getitem__))
@@ -49,10 +56,10 @@ def from_docs(docs: Iterable[Doc], options: ReadOptions, repairs: Repairs) -> li
                 where=where,
             )
         )
-    return _choose_mentions(documents, options, repairs, "the Docs")
+    return _choose_mentions(documents, reading, "the Docs")
 
 
-def read_docbin(path: Path, options: ReadOptions, repairs: Repairs) -> list[Document]:
+def read_docbin(path: File, reading: Reading) -> list[Found]:
     """The documents of one `.spacy` file."""
     content = path.read_bytes()
     try:
@@ -60,10 +67,10 @@ def read_docbin(path: Path, options: ReadOptions, repairs: Repairs) -> list[Docu
     except (ValueError, KeyError, TypeError, IndexError, ZeroDivisionError):
         message = "this is not a whole .spacy file. Write it again with spaCy's DocBin."
         raise HardsplitError(message, where=str(path)) from None
-    return _choose_mentions(documents, options, repairs, str(path))
+    return _choose_mentions(documents, reading, str(path))
 
 
-def _from_docbin(docbin: DocBin, path: str) -> list[Document]:
+def _from_docbin(docbin: DocBin, path: str) -> list[_Decoded]:
     strings = StringStore(docbin.strings)
     text_of = cache(lambda key: intern(str(strings[key])))
     names = stored_attributes(docbin)
@@ -77,7 +84,7 @@ def _from_docbin(docbin: DocBin, path: str) -> list[Document]:
         _to_document(
             _columns(names, array, text_of),
             spaces=None
-            if docbin.flags[i].get("has_unknown_spaces")
+            if docbin.flags[i].get("has_unknown_spaces") or docbin.flags[i].get(BARE_TOKENS)
             else docbin.spaces[i].tobytes(),
             meta=metadata[i],
             span_groups=_span_groups(next(docs)) if docs else None,
@@ -103,10 +110,13 @@ def _columns(
     }
 
 
-def _to_document(columns: dict[str, tuple[Any, ...]], **details: Any) -> Document:
+def _to_document(columns: dict[str, tuple[Any, ...]], **details: Any) -> _Decoded:
     words = columns.pop("ORTH", ())
     mentions: list[Mention] = []
-    marks = zip(columns.pop("ENT_IOB", ()), columns.pop("ENT_TYPE", ()), strict=False)
+    states = columns.pop("ENT_IOB", ())
+    pairs = zip(words, states, strict=False) if MISSING in states else ()
+    unset = next((word for word, state in pairs if state == MISSING and word.strip()), None)
+    marks = zip(states, columns.pop("ENT_TYPE", ()), strict=False)
     for position, (mark, label) in enumerate(marks):
         if mark == INSIDE and mentions and mentions[-1][1:] == (position, label):
             mentions[-1] = mentions[-1]._replace(end=position + 1)
@@ -115,13 +125,15 @@ def _to_document(columns: dict[str, tuple[Any, ...]], **details: Any) -> Documen
     starts = columns.get("SENT_START", ())
     if 0 not in starts:  # kept only where spaCy does not know some boundaries
         columns.pop("SENT_START", None)
-    return Document(
+    document = Document(
         words=words,
         mentions=tuple(mentions),
         sentence_starts=(0, *(i for i, mark in enumerate(starts) if mark == 1 and i)),
         attributes=columns,
+        annotated=bool(states),
         **details,
     )
+    return _Decoded(document, unset)
 
 
 def _span_groups(doc: Doc) -> Mapping[str, tuple[GroupedSpan, ...]] | None:
@@ -131,25 +143,33 @@ def _span_groups(doc: Doc) -> Mapping[str, tuple[GroupedSpan, ...]] | None:
     } or None
 
 
-def _choose_mentions(
-    documents: list[Document], options: ReadOptions, repairs: Repairs, where: str
-) -> list[Document]:
-    groups = {name for document in documents for name in document.span_groups or ()}
-    if options.span_group is not None and options.span_group not in groups:
-        raise unknown_name("span group", options.span_group, groups, where=where)
-    if options.span_group is None and groups and not any(d.mentions for d in documents):
+def _choose_mentions(decoded: list[_Decoded], reading: Reading, where: str) -> list[Found]:
+    options, group = reading.options, reading.options.span_group
+    groups = {name for document, _ in decoded for name in document.span_groups or ()}
+    if group is None and options.spans_key in groups:
+        group = options.spans_key
+    if group is not None and group not in groups:
+        raise unknown_name("span group", group, groups, where=where)
+    if group is None and groups and not any(document.mentions for document, _ in decoded):
         raise HardsplitError(
             "there are no mentions in doc.ents. To read them from doc.spans, name one of "
             f"{', '.join(sorted(groups))} with --span-group.",
             where=where,
         )
     chosen = []
-    for document in documents:
-        mentions = document.mentions
-        if options.span_group is not None:
-            spans = (document.span_groups or {}).get(options.span_group, ())
-            mentions = tuple(Mention(*span[:3]) for span in spans)
-        mentions = tidy_mentions(document.words, mentions, options, repairs, document.where)
-        is_same = mentions == document.mentions
-        chosen.append(document if is_same else replace(document, mentions=mentions))
+    for document, unset in decoded:
+        mentions, annotated = document.mentions, document.annotated
+        if group is not None:
+            spans = (document.span_groups or {}).get(group)
+            mentions, annotated = tuple(Mention(*s[:3]) for s in spans or ()), spans is not None
+        elif unset is not None and not reading.takes_predictions:
+            raise HardsplitError(
+                f"spaCy has the entity annotation of {unset!r} as missing, so the annotation is "
+                "partial and cannot be gold. If it is whole, say so with doc.ents = doc.ents.",
+                where=document.where,
+            )
+        mentions = tidy_mentions(document.words, mentions, options, reading.repairs, document.where)
+        if (mentions, annotated) != (document.mentions, document.annotated):
+            document = replace(document, mentions=mentions, annotated=annotated)
+        chosen.append(Found(document, "spacy", why_not_gold="never had its entities set"))
     return chosen

@@ -16,9 +16,11 @@ from spacy.vocab import Vocab
 from hardsplit.core.corpus import Corpus, number_values
 from hardsplit.core.document import Document
 from hardsplit.core.errors import HardsplitError
+from hardsplit.formats.columns.conllu import as_features
 
-INSIDE, OUTSIDE, BEGIN = 1, 2, 3  # the values of ENT_IOB
+MISSING, INSIDE, OUTSIDE, BEGIN = range(4)  # the values of ENT_IOB
 NUMERIC_ATTRIBUTES = ("HEAD", "SENT_START")
+BARE_TOKENS = "hardsplit_bare_tokens"
 _ALWAYS_WRITTEN = ("ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START")
 
 
@@ -26,8 +28,9 @@ def to_docs(documents: Sequence[Document], vocab: Vocab) -> Iterator[Doc]:
     """A `Doc` for each document, with all its annotations."""
     names = _attribute_names(documents)
     for document, array in zip(documents, _arrays(documents, names, vocab.strings), strict=True):
-        spaces = None if document.spaces is None else list(map(bool, document.spaces))
+        spaces = list(map(bool, document.trailing_spaces()))
         doc = Doc(vocab, words=list(document.words), spaces=spaces)
+        doc.has_unknown_spaces = document.spaces is None
         doc.from_array(names, array)  # type: ignore[arg-type]
         doc.user_data.update({key: copy(value) for key, value in document.meta.items()})
         doc.cats = dict(document.cats or {})
@@ -40,15 +43,22 @@ def to_docs(documents: Sequence[Document], vocab: Vocab) -> Iterator[Doc]:
 
 
 def docbin_bytes(corpus: Corpus, *, metadata: bool = True) -> bytes:
-    """A `.spacy` file. spaCy keeps the tokens of documents whose spacing is unknown."""
+    """A `.spacy` file. spaCy keeps the tokens of documents whose spacing is unknown.
+
+    spaCy would also put a space after each of them. So a user's file, which has `metadata`, gives
+    the spacing of a script without spaces as known, with a flag that only hardsplit reads.
+    """
     docbin = DocBin(_attribute_names(corpus.documents), store_user_data=True)
     strings = StringStore()
     names = stored_attributes(docbin)
     docbin.tokens = _arrays(corpus.documents, names, strings)
     vocab, packer = Vocab(), srsly.msgpack.Packer(use_bin_type=True)
     for document in corpus:
-        docbin.spaces.append(np.frombuffer(document.trailing_spaces(), bool)[:, None])
-        docbin.flags.append({"has_unknown_spaces": document.spaces is None})
+        spaces, flags = document.trailing_spaces(), {"has_unknown_spaces": document.spaces is None}
+        if metadata and document.spaces is None and 0 in spaces:
+            flags = {"has_unknown_spaces": False, BARE_TOKENS: True}
+        docbin.spaces.append(np.frombuffer(spaces, bool)[:, None])
+        docbin.flags.append(flags)
         docbin.cats.append(dict(document.cats or {}))
         docbin.user_data.append(_packed_meta(document, packer) if metadata else None)
         groups = next(to_docs([document], vocab)).spans.to_bytes() if document.span_groups else b""
@@ -90,10 +100,13 @@ def _arrays(
             d.words if name == "ORTH" else d.attributes.get(name, [""] * len(d)) for d in documents
         )
         ids, values = number_values(chain.from_iterable(rows))
+        values = [*map(as_features, values)] if name == "MORPH" else values
         column[name][:] = np.array([*map(strings.add, values)], np.uint64)[ids]
     column["ENT_IOB"][:] = OUTSIDE
     column["SENT_START"].view(np.int64)[:] = -1
     for offset, document in zip(offsets, documents, strict=False):
+        if not (document.annotated or document.mentions):
+            column["ENT_IOB"][offset : offset + len(document)] = MISSING
         for start, end, label in document.mentions:
             column["ENT_IOB"][offset + start : offset + end] = INSIDE
             column["ENT_IOB"][offset + start] = BEGIN

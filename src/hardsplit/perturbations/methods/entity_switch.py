@@ -1,6 +1,6 @@
 """Replace names with ones of another national origin (Agarwal et al. 2020; the blog)."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 
@@ -11,11 +11,17 @@ from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import HardsplitError
 from hardsplit.perturbations.edits import Edit
 from hardsplit.perturbations.switching import other_pools, person_pools
+from hardsplit.perturbations.switching.names import NameFinder
 from hardsplit.perturbations.switching.persons import switch_persons
-from hardsplit.perturbations.switching.targets import find_targets, script_of_mentions
+from hardsplit.perturbations.switching.targets import (
+    find_targets,
+    mention_words,
+    script_of_mentions,
+)
 from hardsplit.perturbations.switching.whole_names import Pool, switch_whole_names
 from hardsplit.registry import perturbation
 
+_UNSPACED_NAMES = 2000
 _COUNTRY_POOLS = {"place": other_pools.place_pool, "organisation": other_pools.organisation_pool}
 
 
@@ -52,25 +58,45 @@ def entity_switch(
         else:
             codes = map(person_pools.origin_code, origin)
             whole[label] = [name for code in codes for name in _COUNTRY_POOLS[kind](code, script)]
+    genders = person_pools.known_genders() if "person" in kinds.values() else {}
+    finders = {label: NameFinder(corpus, [label], genders) for label in kinds}
+
+    def named(document: Document, label: str) -> Mapping[Mention, tuple[str, ...]]:
+        own = [mention for mention in document.mentions if mention.label == label]
+        if kinds[label] == "person":
+            return finders[label].persons(document, own)
+        words = {mention: document.words[mention.start : mention.end] for mention in own}
+        is_listed = kinds[label] == "listed"
+        return {m: ws for m, ws in words.items() if is_listed or finders[label].is_named(ws)}
+
+    if script == "CJK":  # a name is one word, or a token for each character
+        for label in [label for label in people if label not in files]:
+            in_characters = all(len(word) == 1 for word in mention_words(corpus, [label]))
+            whole[label] = _unspaced_names(people.pop(label), in_characters, random)
     if not coherent:  # the blog: any given name for any person
         for label, pools in people.items():
             whole[label] = [(name,) for pool in pools for name in pool.given("")]
-        return ([_any_name(m, whole, random) for m in _of(d, whole)] for d in corpus)
 
     def edits(document: Document) -> list[Edit]:
-        found = switch_whole_names(document, _of(document, whole), whole, random)
+        mentions = sorted(mention for label in whole for mention in named(document, label))
+        if not coherent:
+            return [Edit(m.start, m.end, random.choice(whole[m.label])) for m in mentions]
+        found = switch_whole_names(document, mentions, whole, random, corpus.lang)
         for label, pools in people.items():
-            if mentions := _of(document, [label]):
-                genders = person_pools.known_genders()
-                found += switch_persons(document, mentions, pools, genders, random)
+            if persons := named(document, label):
+                found += switch_persons(document, persons, pools, genders, random, corpus.lang)
         return found
 
     return map(edits, corpus)
 
 
-def _of(document: Document, labels: Container[str]) -> list[Mention]:
-    return [mention for mention in document.mentions if mention.label in labels]
-
-
-def _any_name(mention: Mention, pools: dict[str, Pool], random: Random) -> Edit:
-    return Edit(mention.start, mention.end, random.choice(pools[mention.label]))
+def _unspaced_names(
+    pools: Sequence[person_pools.NamePool], in_characters: bool, random: Random
+) -> Pool:
+    """Full names with the surname first."""
+    names = [
+        random.choice(pool.surnames) + random.choice(pool.given(""))
+        for pool in pools
+        for _ in range(_UNSPACED_NAMES)
+    ]
+    return [tuple(name) if in_characters else (name,) for name in names]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hardsplit.core.corpus import Corpus
+from hardsplit.perturbations.casing import lower, upper
 from hardsplit.perturbations.edits import Edit
 from hardsplit.registry import perturbation
 
@@ -10,10 +11,10 @@ from hardsplit.registry import perturbation
 @perturbation("lowercase")
 def lowercase(corpus: Corpus) -> Iterator[list[Edit]]:
     """All tokens in lower case."""
-    return ([Edit(0, len(d), [*map(str.lower, d.words)])] for d in corpus)
+    return ([Edit(0, len(d), [lower(word, corpus.lang) for word in d.words])] for d in corpus)
 
 
 @perturbation("uppercase")
 def uppercase(corpus: Corpus) -> Iterator[list[Edit]]:
     """All tokens in capitals."""
-    return ([Edit(0, len(d), [*map(str.upper, d.words)])] for d in corpus)
+    return ([Edit(0, len(d), [upper(word, corpus.lang) for word in d.words])] for d in corpus)

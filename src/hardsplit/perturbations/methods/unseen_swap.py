@@ -36,4 +36,4 @@ def unseen_swap(
         mentions = [
             m for m in document.mentions if (document.surface(m).casefold(), m.label) in swapped
         ]
-        yield switch_whole_names(document, mentions, pools, random, keep_rest=True)
+        yield switch_whole_names(document, mentions, pools, random, corpus.lang, keep_rest=True)

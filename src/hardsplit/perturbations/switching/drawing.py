@@ -1,4 +1,4 @@
-"""Draw a name that is still free, and write it in the old name's letter case."""
+"""Draw a name that is still free, and tell which script names are in."""
 
 import unicodedata
 from collections import Counter
@@ -17,13 +17,6 @@ def draw(pool: Sequence[Name], is_free: Callable[[Name], bool], random: Random) 
             return name
     free = list(filter(is_free, pool))
     return random.choice(free) if free else None
-
-
-def in_case_of(old: str, new: str) -> str:
-    """`new`, in lower case or capitals if `old` is."""
-    if old.islower():
-        return new.lower()
-    return new.upper() if old.isupper() and len(old) > 1 else new
 
 
 def main_script(texts: Iterable[str]) -> str:

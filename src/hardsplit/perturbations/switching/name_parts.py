@@ -15,13 +15,14 @@ FEMALE_TITLES = frozenset(
 SURNAME_TITLES = frozenset("mr mrs ms miss dr prof herr frau".split())
 TITLES = MALE_TITLES | FEMALE_TITLES
 TITLES |= set("dr doctor prof professor rev fr st saint capt col gen lt sgt pope sheikh".split())
-_SUFFIXES = frozenset(
+SUFFIXES = frozenset(
     "jr sr jnr snr ii iii iv vi vii viii ix xi xii xiii xiv xv xvi phd esq".split()
 )
 _PARTICLES = frozenset(
     "de del della dela der den di da das dos du la le van von ter ten zu".split()
 )
 _PARTICLES_OR_NAMES = frozenset("al el ben bin binti bint ibn abu of the y e".split())
+JOINING_WORDS = _PARTICLES | _PARTICLES_OR_NAMES
 _LETTERS = r"[^\s\d!-@\[-`{-~\u2010-\u2027·・]+"  # with combining marks, unlike \w
 _PIECE = re.compile(rf"(?<!['’])(?:[OoDd]['’](?=\w\w))?{_LETTERS}(?:['’](?![sS]\b){_LETTERS})*")
 
@@ -45,7 +46,7 @@ def name_parts(words: Sequence[str]) -> tuple[Part, ...]:
         for match in _PIECE.finditer(word)
         if any(map(str.isalpha, match[0]))
     ]
-    while len(pieces) > 1 and pieces[-1].text.lower() in _SUFFIXES:
+    while len(pieces) > 1 and pieces[-1].text.lower() in SUFFIXES:
         pieces.pop()
     first = 0
     while first < len(pieces) - 1 and pieces[first].text.lower() in TITLES:

@@ -7,13 +7,15 @@ from functools import cache, cached_property
 from typing import Any
 
 from hardsplit.core.errors import UnsuitableCorpusError
-from hardsplit.perturbations.switching import vietnam
+from hardsplit.perturbations.switching import written_names
 from hardsplit.perturbations.switching.countries import country_code
 from hardsplit.perturbations.switching.extraction import extract_names
 from hardsplit.perturbations.switching.name_parts import name_parts
 from hardsplit.store.cache import cached_extract
 
 _SMALLEST_POOL = 20
+_CLEAR_HOME, _ENGLISH_HOME = 0.25, 0.15  # of the name words
+_WORLDWIDE = ("US", "GB", "CA")  # their names fill the news in any language
 
 
 @dataclass(frozen=True)
@@ -71,21 +73,23 @@ def origin_code(origin: str) -> str:
     return country_code(origin, _extract()["pools"])
 
 
-def main_origin(name_words: Collection[str], script: str) -> str:
-    """The country whose common names cover most of these."""
-    counts = Counter(word.title() for word in name_words)
-    pools = _extract()["pools"]
+def main_origin(name_words: Collection[str], script: str, *, is_english: bool) -> str | None:
+    """The country whose common names cover most of these, if they cover enough of them."""
+    words = [word.title() for word in name_words if len(word) > 1 and word.isalpha()]
+    counts, pools = Counter(words), _extract()["pools"]
 
     def coverage(code: str) -> int:
         names = {name for kind in pools[code].get(script, {}).values() for name in kind}
         return sum(counts[name] for name in names)
 
-    return str(max(["US", *sorted(pools)], key=coverage))
+    best: str = max(["US", *sorted(pools)], key=coverage)
+    if best in _WORLDWIDE:
+        return best if is_english and coverage(best) > _ENGLISH_HOME * len(words) else None
+    return best if coverage(best) > _CLEAR_HOME * len(words) else None
 
 
 @cache
 def _extract() -> Any:
     extract = cached_extract("person-names-1", "names-dataset", extract_names)
-    vietnamese = {"M": vietnam.MALE, "F": vietnam.FEMALE, "surname": vietnam.SURNAMES}
-    extract["pools"]["VN"] = {"LATIN": vietnamese}
+    extract["pools"] |= written_names.POOLS
     return extract

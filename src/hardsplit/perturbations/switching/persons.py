@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from hardsplit.core.document import Document, Mention
+from hardsplit.perturbations.casing import in_case_of
 from hardsplit.perturbations.edits import Edit
 from hardsplit.perturbations.switching.cast import Cast
-from hardsplit.perturbations.switching.drawing import in_case_of
 from hardsplit.perturbations.switching.name_parts import (
     FEMALE_TITLES,
     MALE_TITLES,
@@ -19,13 +19,17 @@ from hardsplit.perturbations.switching.person_pools import NamePool
 
 def switch_persons(
     document: Document,
-    mentions: Sequence[Mention],
+    mentions: Mapping[Mention, tuple[str, ...]],
     pools: Sequence[NamePool],
     genders: Mapping[str, str],
     random: Random,
+    lang: str,
 ) -> list[Edit]:
-    """`genders` has "M", "F" or "" for each known given name, in lower case."""
-    parsed = [(mention, _parts(document, mention)) for mention in mentions]
+    """Each mention comes with its words, those that are not names left blank.
+
+    `genders` has "M", "F" or "" for each known given name, in lower case.
+    """
+    parsed = [(mention, _parts(document, mention, names)) for mention, names in mentions.items()]
     cast = Cast([parts for _, parts in parsed], pools, genders, random, document.where)
     # Full names go first, so that shorter mentions follow them.
     for mention, parts in sorted(parsed, key=lambda item: -sum(p.role == "given" for p in item[1])):
@@ -34,14 +38,14 @@ def switch_persons(
     for mention, parts in parsed:
         words = list(document.words[mention.start : mention.end])
         for part in reversed(parts):
-            word, new = words[part.token], in_case_of(part.text, cast.replacement(part))
+            word, new = words[part.token], in_case_of(part.text, cast.replacement(part), lang)
             words[part.token] = word[: part.start] + new + word[part.end :]
         edits.append(Edit(mention.start, mention.end, words))
     return edits
 
 
-def _parts(document: Document, mention: Mention) -> Sequence[Part]:
-    parts = name_parts(document.words[mention.start : mention.end])
+def _parts(document: Document, mention: Mention, names: tuple[str, ...]) -> Sequence[Part]:
+    parts = name_parts(names)
     if parts and parts[0].role == "bare" and _titles(document, mention) & SURNAME_TITLES:
         return [part._replace(role="titled") for part in parts]
     return parts

@@ -5,8 +5,9 @@ from random import Random
 
 from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.perturbations.casing import in_case_of
 from hardsplit.perturbations.edits import Edit
-from hardsplit.perturbations.switching.drawing import draw, in_case_of
+from hardsplit.perturbations.switching.drawing import draw
 
 Pool = Sequence[tuple[str, ...]]
 
@@ -16,6 +17,7 @@ def switch_whole_names(
     mentions: Sequence[Mention],
     pools: Mapping[str, Pool],
     random: Random,
+    lang: str,
     *,
     keep_rest: bool = False,
 ) -> list[Edit]:
@@ -33,7 +35,9 @@ def switch_whole_names(
             chosen[key] = draw(pool, lambda name: " ".join(name).casefold() not in taken, random)
         if new := chosen[key]:
             taken.add(" ".join(new).casefold())
-            edits.append(Edit(mention.start, mention.end, [in_case_of(old, word) for word in new]))
+            edits.append(
+                Edit(mention.start, mention.end, [in_case_of(old, word, lang) for word in new])
+            )
         elif not keep_rest:
             raise UnsuitableCorpusError(
                 f"this document has more different {mention.label} mentions than the "
