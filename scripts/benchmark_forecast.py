@@ -25,7 +25,7 @@ from scipy.special import logit
 from hardsplit.core.corpus import Corpus
 from hardsplit.engine.forecast import Forecaster
 from hardsplit.engine.plan import make_plan
-from hardsplit.engine.run import run, scored_spans
+from hardsplit.engine.run import run
 from hardsplit.engine.study import Dataset, Execution, audit_study
 from hardsplit.forecasting import estimation
 from hardsplit.forecasting.estimation import MEASURES, Calibration, Expected, fitted_calibration
@@ -35,7 +35,7 @@ from hardsplit.forecasting.sentences import sentences_of
 from hardsplit.forecasting.targets import Target
 from hardsplit.formats import ReadOptions, read_corpus
 from hardsplit.learners.finished import open_model
-from hardsplit.learners.protocols import Text
+from hardsplit.learners.protocols import Text, scored_spans
 from hardsplit.learners.spacy_config import ConfigChoice
 from hardsplit.scoring.counts import Score, Scored
 

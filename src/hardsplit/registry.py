@@ -131,8 +131,9 @@ def as_names(names: str | Sequence[str] | None) -> list[str] | None:
     return [name for name in coerce("names", names, Sequence[str]) if name.lower() != "none"]
 
 
-def import_code(paths: Iterable[Path]) -> None:
+def import_code(paths: Iterable[Path]) -> list[ModuleType]:
     """Run the user's Python files, so that they register their functions."""
+    modules = []
     for path in paths:
         if not path.is_file():
             raise HardsplitError("there is no such code file. Check the path.", where=str(path))
@@ -146,6 +147,8 @@ def import_code(paths: Iterable[Path]) -> None:
         except Exception as error:
             message = f"it fails to import ({type(error).__name__}: {error})."
             raise HardsplitError(message, where=str(path)) from error
+        modules.append(module)
+    return modules
 
 
 def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:

@@ -53,7 +53,9 @@ def test_articles_with_their_own_names_make_no_drop(standard):
 
 
 def test_the_bootstrap_makes_no_drop():
-    assert_no_drop(audit_in_memory(Corpus(familiar_names(3000)), ["bootstrap"])["bootstrap"])
+    corpora = (Corpus(familiar_names(2000, seed)) for seed in range(5))
+    drops = [audit_in_memory(corpus, ["bootstrap"])["bootstrap"]["drop"] for corpus in corpora]
+    assert abs(sum(drops) / len(drops)) < 0.03
 
 
 def test_a_group_counts_as_one_piece_of_evidence():

@@ -39,7 +39,8 @@ def test_divergence_can_use_the_docs_vectors():
 
 def test_verbs_agree_on_docs_and_files(docs, tmp_path):
     hardsplit.write(docs, tmp_path / "demo.jsonl")
-    assert hardsplit.inspect(docs) == hardsplit.inspect(tmp_path / "demo.jsonl")
+    ours, theirs = (hardsplit.inspect(s, limit=0) for s in (docs, tmp_path / "demo.jsonl"))
+    assert ours | {"formats": {}} == theirs | {"formats": {}}
     assert hardsplit.score(docs, tmp_path / "demo.jsonl")["f"] == 1
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from seqeval.metrics import f1_score, precision_score, recall_score
+from sklearn import metrics
 from support import data_file, marked, real_corpus
 
 from hardsplit import Corpus, Document, HardsplitError
@@ -51,6 +52,12 @@ def test_scores_equal_seqevals(sentences):
     found = score_corpus(*corpora, None)
     expected = [metric(gold, predicted) for metric in (precision_score, recall_score, f1_score)]
     assert [found["precision"], found["recall"], found["f"]] == pytest.approx(expected)
+    if found["labels"]:
+        assert found["macro_f"] == pytest.approx(f1_score(gold, predicted, average="macro"))
+    true, guessed = ([tag[2:] for tags in side for tag in tags] for side in (gold, predicted))
+    by_token = metrics.f1_score(true, guessed, labels=["X", "Y"], average="micro")
+    assert found["token_f"] == pytest.approx(by_token)
+    assert sum(row.get(label, 0) for label, row in found["confusion"].items()) == found["tp"]
     assert found["partial_f"] >= found["f"]
     assert 0 <= found["f_low"] <= found["f"] <= found["f_high"] <= 1
     assert sum(found["errors"].values()) - found["errors"]["spurious"] == found["fn"]

@@ -5,7 +5,7 @@ from hardsplit.api.corpora import convert, inspect, read, write
 from hardsplit.api.cross_validation import CrossValidator
 from hardsplit.api.forecasts import forecast, select
 from hardsplit.api.results import Results
-from hardsplit.api.scoring import score
+from hardsplit.api.scoring import compare, score
 from hardsplit.api.transforms import PerturbedDocs, SplitDocs, folds, perturb, split
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
@@ -30,6 +30,7 @@ __all__ = [
     "Selection",
     "SplitDocs",
     "audit",
+    "compare",
     "convert",
     "folds",
     "forecast",

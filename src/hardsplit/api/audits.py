@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy.language import Language
-
 from hardsplit.api.results import Results
 from hardsplit.engine.study import (
     Dataset,
@@ -19,9 +17,11 @@ from hardsplit.engine.study import (
 )
 from hardsplit.forecasting.targets import read_target
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
-from hardsplit.learners.finished import open_model
+from hardsplit.learners.finished import ModelSource, open_model
+from hardsplit.learners.functions import LearnerSource
 from hardsplit.learners.spacy_config import ConfigChoice
 from hardsplit.pipeline import run_study
+from hardsplit.registry import as_names
 
 
 def audit(
@@ -30,7 +30,7 @@ def audit(
     train: Source | None = None,
     dev: Source | None = None,
     test: Source | None = None,
-    config: str | Path | Sequence[str | Path] = "cnn",
+    config: LearnerSource | Sequence[LearnerSource] = "cnn",
     splits: Sequence[str] | None = None,
     perturbations: Sequence[str] | None = None,
     options: Options | None = None,
@@ -40,6 +40,7 @@ def audit(
     external: Sequence[Source] = (),
     label_map: Mapping[str, str] | None = None,
     target: Source | None = None,
+    by: Sequence[str] = (),
     overrides: Mapping[str, object] | None = None,
     code: Sequence[str | Path] = (),
     speedups: bool = True,
@@ -53,7 +54,7 @@ def audit(
     :param train: Instead of `data`, the training set of the corpus's standard split.
     :param dev: Its dev set, if it has one.
     :param test: Its test set.
-    :param config: One or several spaCy configs, each a path or a shipped name.
+    :param config: One or several learners: spaCy configs by path or shipped name, or functions.
     :param splits: The splits' names. By default, the usual ones that the corpus supports.
     :param perturbations: The perturbations' names, with the same default.
     :param options: Options of splits and perturbations, as `KEY` or `NAME.KEY`.
@@ -63,6 +64,7 @@ def audit(
     :param external: Labelled samples from elsewhere, to score every split's models on.
     :param label_map: From those samples' labels to the corpus's. "O" drops a label.
     :param target: New text without labels, to forecast the score on.
+    :param by: Metadata fields to score each value of.
     :param overrides: Config values to replace, such as `{"training.dropout": 0.2}`.
     :param code: Python files that register functions, splitters or perturbations.
     :param speedups: Whether to use hardsplit's faster versions of spaCy's and thinc's code.
@@ -72,7 +74,7 @@ def audit(
     """
     corpus = read_input(data, train, dev, test, reading)
     choice = ConfigChoice(
-        configs=[config] if isinstance(config, str | Path) else config,
+        configs=[config] if isinstance(config, str | Path) or callable(config) else config,
         overrides=overrides,
         code=[*map(Path, code)],
         speedups=speedups,
@@ -88,6 +90,7 @@ def audit(
                 target=None
                 if target is None
                 else read_target(target, replace(reading or ReadOptions(), lang=corpus.lang)),
+                by=as_names(by) or (),
             ),
             choice,
             splits,
@@ -103,13 +106,14 @@ def audit(
 
 
 def stress(
-    model: Language | str | Path,
+    model: ModelSource,
     test: Source,
     *,
     perturbations: Sequence[str] | None = None,
     options: Options | None = None,
     label_map: Mapping[str, str] | None = None,
     train: Source | None = None,
+    by: Sequence[str] = (),
     repeats: int = 1,
     seed: int = 0,
     gpu: int = -1,
@@ -119,12 +123,14 @@ def stress(
 ) -> Results:
     """Score a trained model on perturbed text, as `hardsplit stress` does.
 
-    :param model: A spaCy pipeline, loaded or by name or folder, or a Hugging Face model.
+    :param model: A spaCy pipeline, loaded or by name or folder, a Hugging Face model, or
+        a function from a list of texts to each one's list of (start, end, label).
     :param test: Labelled text that the model has not trained on.
     :param perturbations: The perturbations' names. By default, all that the text supports.
     :param options: Their options, as `KEY` or `NAME.KEY`, and `by` to name the text's groups.
     :param label_map: From the model's labels to the test set's. "O" drops a label on both sides.
     :param train: The model's training set, to tell seen mentions from new ones.
+    :param by: Metadata fields to score each value of.
     :param repeats: Draws of each perturbation.
     :param seed: The same seed gives the same result.
     :param gpu: The GPU to use, or -1 for none.
@@ -137,6 +143,7 @@ def stress(
         read_corpus(test, reading, purpose="gold"),
         label_map=label_map or {},
         trained_on=None if train is None else read_corpus(train, reading, purpose="gold"),
+        by=as_names(by) or (),
     )
     with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):
         study = stress_study(

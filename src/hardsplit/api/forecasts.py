@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy.language import Language
-
 from hardsplit.api.results import Results
 from hardsplit.core.errors import unknown_name
 from hardsplit.engine.forecast_study import forecast_study
@@ -13,6 +11,8 @@ from hardsplit.engine.run import run
 from hardsplit.engine.study import Execution, Options
 from hardsplit.forecasting.sentences import Purpose, ToLabel
 from hardsplit.formats import ReadOptions, Source
+from hardsplit.learners.finished import ModelSource
+from hardsplit.learners.functions import LearnerSource
 from hardsplit.learners.spacy_config import ConfigChoice
 from hardsplit.pipeline import announced_plan, run_study, select_sentences
 
@@ -23,8 +23,8 @@ def forecast(
     train: Source | None = None,
     dev: Source | None = None,
     test: Source | None = None,
-    config: str | Path | None = None,
-    model: Language | str | Path | None = None,
+    config: LearnerSource | None = None,
+    model: ModelSource | None = None,
     labelled: Source | None = None,
     by: Sequence[str] = (),
     label_map: Mapping[str, str] | None = None,
@@ -85,8 +85,8 @@ def select(
     train: Source | None = None,
     dev: Source | None = None,
     test: Source | None = None,
-    config: str | Path | None = None,
-    model: Language | str | Path | None = None,
+    config: LearnerSource | None = None,
+    model: ModelSource | None = None,
     label_map: Mapping[str, str] | None = None,
     options: Options | None = None,
     code: Sequence[str | Path] = (),

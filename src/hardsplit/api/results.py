@@ -1,6 +1,6 @@
 """Results as the API hands them out: the content of `results.json`, to show and to save."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """What `audit` and `stress` return. Its parts have the keys of `results.json`.
+    """What `audit` and the other studies return. Its parts have the keys of `results.json`.
 
     :param typed: The same results as objects, for the rest of hardsplit.
     """
@@ -48,6 +48,11 @@ class Results:
         return [comparison.to_json() for comparison in self.typed.comparisons]
 
     @cached_property
+    def change(self) -> Json | None:
+        """What `compare` found: the dictionary of its `--json`."""
+        return None if self.typed.change is None else asdict(self.typed.change)
+
+    @cached_property
     def examples(self) -> list[Json]:
         """A sample of the errors, which quotes the corpus."""
         return [example.to_json() for example in self.typed.examples]
@@ -64,7 +69,7 @@ class Results:
 
     def summary(self) -> list[str]:
         """A few plain sentences on each dataset and config."""
-        return summarise(self.typed.rows)
+        return summarise(self.typed)
 
     def to_records(self) -> list[dict[str, object]]:
         """The rows' single values, ready for `pandas.DataFrame`."""

@@ -28,6 +28,7 @@ for _command in (
     stress.stress,
     forecast.forecast,
     forecast.select,
+    scoring.compare,
     transforms.split,
     transforms.perturb,
     scoring.score,

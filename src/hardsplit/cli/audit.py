@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hardsplit.cli.flag_groups import ModelFlags, RunFlags
-from hardsplit.cli.flags import LabelMap, Output, Perturbations, Seed, Settings, Targets, pairs
+from hardsplit.cli.flags import By, LabelMap, Output, Perturbations, Seed, Settings, Targets, pairs
 from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.input_flags import InputFlags, ReadFlags
 
@@ -31,6 +31,7 @@ def audit(
     ] = None,
     label_map: LabelMap = None,
     targets: Targets = None,
+    by: By = None,
     running: RunFlags,
     gates: GateFlags,
     reading: ReadFlags,
@@ -52,6 +53,7 @@ def audit(
         read_external(external or (), reading.options()),
         pairs(label_map, "--label-map", commas=True),
         target=read_target(targets, reading.options()) if targets else None,
+        by=by or (),
     )
     study = audit_study(
         dataset,

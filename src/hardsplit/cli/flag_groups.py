@@ -23,7 +23,8 @@ class ModelFlags:
         list[str] | None,
         Option(
             metavar="NAME|PATH",
-            help="cnn (the default), vectors, blog, transformer, crf, lookup or a file.",
+            help="cnn (the default), vectors, blog, transformer, crf, lookup, spancat, "
+            "a config file or file.py:function.",
         ),
     ] = None
     config_set: Annotated[

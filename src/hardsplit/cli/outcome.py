@@ -17,6 +17,7 @@ from hardsplit.pipeline import announced_plan, conclude
 from hardsplit.report import score_tables
 from hardsplit.report.comparison_tables import comparison_tables
 from hardsplit.report.forecast_tables import forecast_tables, suspect_tables
+from hardsplit.report.slice_tables import slice_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Table
 
@@ -54,12 +55,13 @@ def finish(results: StudyResults, folder: Path, gates: GateFlags) -> None:
     breaches = gates.breaches(results.rows)
     show_tables(score_tables.beside_baseline_tables(results.rows))
     show_tables(comparison_tables(results))
+    show_tables(slice_tables(results.rows))
     show_tables(score_tables.drop_tables(results.rows))
     show_tables(suspect_tables(results.examples, most=5))
     show_tables(forecast_tables(results.rows))
     say("")
     say(f"Report: {folder / 'report.html'}")
-    for paragraph in summarise(results.rows):
+    for paragraph in summarise(results):
         say("")
         say(paragraph)
     for breach in breaches:

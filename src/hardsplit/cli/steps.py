@@ -78,7 +78,7 @@ def run(
     """Train, evaluate or report. After a failure, go on to report what there is."""
     from hardsplit.cli.outcome import finish, list_trials, run_and_finish, run_with_progress
     from hardsplit.engine.plan import make_plan
-    from hardsplit.learners.spacy_config import spacy_learners
+    from hardsplit.learners.choice import choose_learners
     from hardsplit.pipeline import announced_plan, conclude
     from hardsplit.report.files import check_output_folder
 
@@ -86,7 +86,7 @@ def run(
     check_output_folder(folder, inputs)
     choice = models.choice(settings.configs, settings.code, speedups=settings.speedups)
     languages = {dataset.corpus.lang for dataset in study.datasets}
-    learners = {lang: spacy_learners(choice, lang, study.workspace) for lang in languages}
+    learners = {lang: choose_learners(choice, lang, study.workspace) for lang in languages}
     study = replace(study, learners=learners, execution=running.execution())
     if step == "all":
         run_and_finish(study, folder, inputs, gates, dry_run=running.dry_run)

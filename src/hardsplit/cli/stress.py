@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hardsplit.cli.flags import (
+    By,
     Code,
     Known,
     LabelMap,
@@ -22,13 +23,16 @@ from hardsplit.cli.input_flags import ReadFlags
 
 def stress(
     *,
-    model: Annotated[str, Argument(help="A spaCy pipeline or Hugging Face model: name or folder.")],
+    model: Annotated[
+        str, Argument(help="A spaCy pipeline, a Hugging Face model or file.py:function.")
+    ],
     test: Annotated[Path, Argument(help="Labelled text that the model has not trained on.")],
     output: Output,
     perturbations: Perturbations = None,
     settings: Settings = None,
     label_map: LabelMap = None,
     train: Known = None,
+    by: By = None,
     repeats: Annotated[int, Option(help="Draws of each perturbation.")] = 1,
     seed: Seed = 0,
     gpu: Annotated[int, Option(help="The GPU to use; -1 for none.")] = -1,
@@ -52,6 +56,7 @@ def stress(
         reading.read(test, purpose="gold"),
         label_map=pairs(label_map, "--label-map", commas=True),
         trained_on=reading.read(train, purpose="gold") if train else None,
+        by=by or (),
     )
     options = pairs(settings, "--set")
     with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):

@@ -6,6 +6,7 @@ from itertools import combinations
 from platform import python_version
 from statistics import fmean, stdev
 
+from hardsplit.diagnostics.slices import slice_scores, weak_slices
 from hardsplit.engine.explanation import break_down, choose_examples, novelty
 from hardsplit.engine.forecast import Forecaster, forecast_scores
 from hardsplit.engine.plan import Cell, Evaluation, Plan
@@ -26,6 +27,7 @@ from hardsplit.engine.results import (
 )
 from hardsplit.engine.run import Predictions
 from hardsplit.engine.runs import Runs
+from hardsplit.engine.study import Dataset, baseline_of
 from hardsplit.learners.backend import library_versions
 from hardsplit.statistics.intervals import (
     UNKNOWN_SPREAD,
@@ -56,6 +58,8 @@ def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
                 suspects += forecaster.examples(cell) if forecaster and row.scores else ()
                 continue
             rows.append(row := _row(cell, own.get("standard"), predictions, pooled))
+            if runs := Runs.of(cell.evaluations, cell.groups, predictions):
+                _add_slices(row, runs, datasets[cell.dataset])
             if figures := datasets[cell.dataset].published.get(cell.condition):
                 row.published = Rates(**figures)
     _judge(row.versus_control for row in rows)
@@ -123,6 +127,13 @@ def _row(cell: Cell, standard: Cell | None, predictions: Predictions, pooled: Sp
     elsewhere = {name: own for name, each in cell.external.items() if (own := runs_of(each))}
     row.external = {name: _estimate(runs, own) for name, own in elsewhere.items()} or None
     return row
+
+
+def _add_slices(row: Row, runs: Runs, dataset: Dataset) -> None:
+    if row.kind != "external":
+        row.by = {field: slice_scores(runs.tested(), field) for field in dataset.by} or None
+    if row.condition == baseline_of(dataset.corpus) or row.kind == "untouched":
+        row.weak_slices = weak_slices(runs.tested()[0])
 
 
 def _forecast_row(

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from spacy.language import Language
-
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.study import (
     Dataset,
@@ -20,7 +18,7 @@ from hardsplit.engine.study import (
 )
 from hardsplit.forecasting.targets import read_target, with_labels
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
-from hardsplit.learners.finished import open_model
+from hardsplit.learners.finished import ModelSource, open_model
 from hardsplit.learners.spacy_config import ConfigChoice
 from hardsplit.registry import import_code
 
@@ -34,7 +32,7 @@ def forecast_study(
     train: Source | None,
     dev: Source | None,
     test: Source | None,
-    model: Language | str | Path | None,
+    model: ModelSource | None,
     choice: ConfigChoice,
     labelled: Source | None,
     by: Sequence[str],

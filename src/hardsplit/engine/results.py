@@ -12,8 +12,10 @@ from pydantic import BaseModel, ValidationError, model_serializer, model_validat
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.core.split import Details
+from hardsplit.diagnostics.change import Change
 from hardsplit.diagnostics.inspection import Contents
 from hardsplit.diagnostics.novelty import KindRecall, RecallFall
+from hardsplit.diagnostics.slices import SliceScores, WeakSlice
 from hardsplit.statistics.verdicts import Verdict
 from hardsplit.store.atomic import json_bytes
 from hardsplit.store.manifest import read_stored
@@ -216,6 +218,8 @@ class Row(Record):
     versus_standard: Drop | None = None
     breakdown: Breakdown | None = None
     seen: Novelty | None = None
+    by: dict[str, dict[str, SliceScores]] | None = None
+    weak_slices: list[WeakSlice] | None = None
     origins: list[Origin] | None = None
     external: dict[str, Estimate] | None = None
     published: Rates | None = None
@@ -271,7 +275,7 @@ class Excerpt(Record):
 
 
 class Example(Excerpt):
-    """One error. For a perturbation, `before` is the same place in the untouched text."""
+    """One error. `before` is the same place in the untouched text, or under the old model."""
 
     dataset: str
     config: str
@@ -283,10 +287,11 @@ class Example(Excerpt):
 
 
 class StudyResults(Record):
-    """All that a study found. Only `examples` quotes the corpus, so it has a file of its own."""
+    """All that a study found. `examples` quotes the corpus, so it has a file of its own."""
 
     rows: list[Row]
     comparisons: list[Comparison]
+    change: Change | None = None  # of `compare`
     notes: list[str]
     signature: Signature
     examples: list[Example]

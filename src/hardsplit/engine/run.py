@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.cluster import cluster_workers
 from hardsplit.engine.plan import Cell, Evaluation, Plan, Trial
 from hardsplit.engine.study import Execution
 from hardsplit.engine.trial_store import TrialStore
 from hardsplit.engine.workers import PROGRESS, LocalWorker, Task, TrialError, Worker, default_jobs
-from hardsplit.learners.protocols import Text, TextSpan, on_gold_tokens
-from hardsplit.scoring.counts import Scored, count_matches
+from hardsplit.learners.protocols import Text, scored_spans
+from hardsplit.scoring.counts import Scored
 
 logger = logging.getLogger(__name__)
 _REPORT_SECONDS = 0.5
@@ -84,7 +83,7 @@ class Job:
                     documents.write()
                 with store.staging(trial) as self.staged:
                     worker.run(Task(trial.learner, self.staged, code, trial.data))
-            if evaluate and (missing := self.missing()):
+            if (evaluate or not trial.learner.needs.saves_model) and (missing := self.missing()):
                 tests = [_texts(evaluation) for evaluation in missing]
                 found = worker.run(Task(trial.learner, store.folder(trial), code, tests=tests))
                 for evaluation, spans in zip(missing, found, strict=True):
@@ -141,16 +140,6 @@ def _predict_in_memory(plan: Plan) -> Predictions:
 
 def _texts(evaluation: Evaluation) -> list[Text]:
     return [*map(Text.of, evaluation.test.corpus)]
-
-
-def scored_spans(gold: Corpus, spans: Sequence[Sequence[TextSpan]]) -> Scored:
-    """A model's spans in each document, put on the gold tokens and counted."""
-    mentions = [on_gold_tokens(own, document) for own, document in zip(spans, gold, strict=True)]
-    sure = [span.confidence for own in spans for span in own if span.confidence is not None]
-    is_sure_of_all = len(sure) == sum(map(len, spans))
-    return Scored(
-        mentions, count_matches(gold, mentions), sure if sure and is_sure_of_all else None
-    )
 
 
 def _stored(evaluations: Iterable[Evaluation], store: TrialStore) -> dict[tuple[str, str], Scored]:

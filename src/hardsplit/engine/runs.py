@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from hardsplit.core.corpus import Corpus, Indices
+from hardsplit.diagnostics.slices import Tested
 from hardsplit.engine.plan import Evaluation
 from hardsplit.engine.results import Rates
 from hardsplit.engine.run import Predictions
@@ -82,6 +83,18 @@ class Runs:
     def on(self, labels: Collection[str]) -> "Runs":
         """As if neither the gold nor the model had any other label."""
         return Runs([outcome.on(labels) for outcome in self.outcomes], self.groups)
+
+    def tested(self) -> list[Tested]:
+        """Each outcome as the slices take it."""
+        return [
+            Tested(
+                each.gold,
+                Scored(each.mentions, each.counts),
+                self.groups[each.evaluation.test.numbers],
+                each.evaluation.trial.partition.train.corpus,
+            )
+            for each in self.outcomes
+        ]
 
     def _sample(self, folds: Sequence[Outcome], labels: Collection[str] | None) -> Sample:
         first = folds[0].evaluation

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError, UnsuitableCorpusError, unknown_name
+from hardsplit.diagnostics.slices import check_fields
 from hardsplit.forecasting.targets import Target
 from hardsplit.formats import ReadOptions, Source, read_corpus
 from hardsplit.learners.protocols import Learner, Model
@@ -41,6 +42,10 @@ class Dataset:
     published: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by condition
     trained_on: Corpus | None = None  # in a stress test, the model's own training set
     target: Target | None = None  # new text to forecast the baseline's score on
+    by: Sequence[str] = ()  # metadata fields to give each value's scores for
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "by", check_fields(self.corpus, self.by))
 
 
 @dataclass(frozen=True)
@@ -117,14 +122,14 @@ def audit_study(
     execution: Execution,
 ) -> Study:
     """The study of one corpus under the chosen configs."""
-    from hardsplit.learners.spacy_config import spacy_learners
+    from hardsplit.learners.choice import choose_learners
 
     import_code(choice.code)
     corpus = dataset.corpus
     return Study(
         datasets=[dataset],
         conditions=choose_conditions(corpus, splits, perturbations, options),
-        learners={corpus.lang: spacy_learners(choice, corpus.lang, workspace)},
+        learners={corpus.lang: choose_learners(choice, corpus.lang, workspace)},
         workspace=workspace,
         repeats=repeats,
         seed=seed,

@@ -48,6 +48,7 @@ class DatasetSection(ReadOptions):
     test: tuple[Path, ...] = ()
     external: tuple[Path, ...] = ()
     target: tuple[Path, ...] = ()
+    by: tuple[str, ...] = ()
     label_map: Mapping[str, str] = field(default_factory=dict)
     published_as: str | None = None
 
@@ -162,6 +163,7 @@ def _dataset(file: StudyFile, name: str) -> Dataset:
         read_input(section.files, section.train, section.dev, section.test, section),
         external=read_external(section.external, section),
         label_map=section.label_map,
+        by=section.by,
         target=read_target(section.target, section) if section.target else None,
         published=_published(file.settings.published, section.published_as or name),
     )

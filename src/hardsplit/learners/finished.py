@@ -4,16 +4,19 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias
 
 from spacy.language import Language
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.formats.language import locate_pipeline
+from hardsplit.learners.functions import ModelFunction, function_model, names_function
 from hardsplit.learners.protocols import Model, Needs, Text, TextSpan, TrainingData
 from hardsplit.learners.spacy_model import SpacyModel, load_pipeline
 from hardsplit.learners.speedups import untested_versions
 from hardsplit.scoring.label_map import DROPPED, complete_label_map, describe_label_map
+
+ModelSource: TypeAlias = Language | ModelFunction | str | Path
 
 
 class FinishedModel:
@@ -69,11 +72,15 @@ class FinishedModel:
 
 @contextmanager
 def open_model(
-    model: str | Path | Language, *, lang: str = "en", gpu: int = -1, speedups: bool = True
+    model: ModelSource, *, lang: str = "en", gpu: int = -1, speedups: bool = True
 ) -> Iterator[tuple[str, Model]]:
-    """The name and the model of a spaCy pipeline or a Hugging Face token classifier."""
+    """The name and the model of a spaCy pipeline, a function or a Hugging Face model."""
     if isinstance(model, Language):
         yield f"{model.lang}_{model.meta['name']}", SpacyModel(model)
+        return
+    if callable(model) or names_function(model):
+        with function_model(model if callable(model) else str(model)) as opened:
+            yield opened
         return
     name = Path(model).name if Path(model).exists() else str(model)
     try:

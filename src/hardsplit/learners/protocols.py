@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
+from hardsplit.scoring.alignment import as_error
+from hardsplit.scoring.counts import Scored, count_matches
 
 MODEL = "model-best"  # in a trial's folder
 
@@ -18,13 +21,15 @@ class Text(NamedTuple):
     text: str
     words: tuple[str, ...] | None  # only if the corpus came as tokens, without their spacing
     sentence_starts: tuple[int, ...]  # in characters
+    where: str = ""  # its file and line, for messages
 
     @classmethod
     def of(cls, document: Document) -> "Text":
         """A reader cuts running text wherever a mention needs it, so those tokens stay hidden."""
         offsets = document.offsets()
         words = document.words if document.spaces is None else None
-        return cls(document.text(), words, tuple(offsets[s] for s in document.sentence_starts))
+        starts = tuple(offsets[start] for start in document.sentence_starts)
+        return cls(document.text(), words, starts, document.where)
 
 
 class TextSpan(NamedTuple):
@@ -34,6 +39,7 @@ class TextSpan(NamedTuple):
     end: int
     label: str
     confidence: float | None = None  # from 0 to 1, if the model has one
+    exact: bool = False  # whether it is wrong if it starts or ends inside a gold token
 
 
 class Model(Protocol):
@@ -95,12 +101,25 @@ class Needs:
     libraries: tuple[str, ...] = ()  # whose versions change its models
     gigabytes: int = 1
     blas: bool = False  # whether it multiplies matrices
+    saves_model: bool = True  # if not, a trial is evaluated as soon as it has trained
 
 
 def on_gold_tokens(spans: Sequence[TextSpan], document: Document) -> list[Mention]:
     """Each span as the gold tokens that it touches, which is how `spacy evaluate` aligns them."""
-    starts = document.offsets() if spans else []
-    return [
-        Mention(bisect_right(starts, start) - 1, bisect_left(starts, end), label)
-        for start, end, label, _ in spans
-    ]
+    starts, mentions = document.offsets() if spans else [], []
+    for start, end, label, _, exact in spans:
+        first, last = bisect_right(starts, start) - 1, bisect_left(starts, end) - 1
+        mention = Mention(first, last + 1, label)
+        fits = (start, end) == (starts[first], starts[last] + len(document.words[last]))
+        mentions.append(as_error(mention, document) if exact and not fits else mention)
+    return mentions
+
+
+def scored_spans(gold: Corpus, spans: Sequence[Sequence[TextSpan]]) -> Scored:
+    """A model's spans in each document, put on the gold tokens and counted."""
+    mentions = [on_gold_tokens(own, document) for own, document in zip(spans, gold, strict=True)]
+    sure = [span.confidence for own in spans for span in own if span.confidence is not None]
+    is_sure_of_all = len(sure) == sum(map(len, spans))
+    return Scored(
+        mentions, count_matches(gold, mentions), sure if sure and is_sure_of_all else None
+    )

@@ -1,6 +1,6 @@
 """Tables that explain a score: novelty, kinds of error, labels and their confusion."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple
 
 from hardsplit.engine.results import Breakdown, Row
@@ -78,10 +78,10 @@ def label_table(breakdown: Breakdown) -> Table:
     return Table("Labels", _LABEL_HEADER, body)
 
 
-def confusion_table(breakdown: Breakdown) -> Table:
+def confusion_table(matrix: Mapping[str, Mapping[str, int]]) -> Table:
     """Gold against predicted labels, for the most frequent ones."""
-    matrix = breakdown.confusion
-    frequent = sorted(breakdown.labels, key=lambda label: -sum(matrix.get(label, {}).values()))
+    every = sorted({*matrix, *(label for row in matrix.values() for label in row)} - {"O"})
+    frequent = sorted(every, key=lambda label: -sum(matrix.get(label, {}).values()))
     labels = [*sorted(frequent[:_LARGEST_MATRIX]), "O"]
     body = [[gold, *(f"{matrix.get(gold, {}).get(p, 0):,}" for p in labels)] for gold in labels]
     note = "O: no mention with the same boundaries."

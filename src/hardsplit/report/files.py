@@ -28,7 +28,7 @@ def save_results(
     others: Mapping[str, bytes] | None = None,
 ) -> None:
     """Write the results, the tables, the page and any `others`, by name."""
-    own = results.files(summarise(results.rows)) | _derived(results)
+    own = results.files(summarise(results)) | _derived(results)
     _write({**own, **(others or {})}, folder, inputs)
 
 

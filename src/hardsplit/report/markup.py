@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from io import StringIO
 
+from hardsplit.diagnostics.change import Change
 from hardsplit.engine.results import Signature, StudyResults
 from hardsplit.report import cause_tables, score_tables
+from hardsplit.report.change_tables import change_sentences, change_tables
 from hardsplit.report.comparison_tables import comparison_tables
 from hardsplit.report.forecast_tables import forecast_tables
+from hardsplit.report.slice_tables import slice_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Marked, Table
 
@@ -31,10 +34,14 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
 
 def _all_tables(results: StudyResults) -> Iterator[Table]:
     rows = results.rows
+    if results.change:
+        yield from change_tables(results.change)
+        return
     yield from forecast_tables(rows)
     yield from score_tables.drop_tables(rows)
     yield from score_tables.blog_tables(rows)
     yield from comparison_tables(results)
+    yield from slice_tables(rows)
     yield from cause_tables.novelty_tables(rows)
     yield from cause_tables.error_tables(rows)
     yield from cause_tables.label_tables(rows)
@@ -50,7 +57,7 @@ def signature_lines(signature: Signature) -> list[str]:
 
 def markdown(results: StudyResults) -> str:
     """The content of `tables.md`."""
-    blocks = ["# Results", *map(_markdown_text, summarise(results.rows))]
+    blocks = ["# Results", *map(_markdown_text, summarise(results))]
     blocks += [f"- {_markdown_text(note)}" for note in results.notes]
     for table in _all_tables(results):
         blocks += [
@@ -63,6 +70,15 @@ def markdown(results: StudyResults) -> str:
         "\n".join(f"- {_markdown_text(line)}" for line in signature_lines(results.signature)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def change_summary(change: Change) -> str:
+    """The content of `summary.md`, for a pull request. It quotes nothing of the corpus."""
+    headline, *rest = map(_markdown_text, change_sentences(change))
+    whole, *parts = change_tables(change)
+    blocks = [f"**{headline}**", " ".join(rest), markdown_table(whole)]
+    blocks += ["<details><summary>By label and slice</summary>", *map(markdown_table, parts)]
+    return "\n\n".join([*blocks, "</details>"]) + "\n"
 
 
 def markdown_table(table: Table) -> str:

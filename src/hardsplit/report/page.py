@@ -10,8 +10,10 @@ from markupsafe import Markup, escape
 from hardsplit.diagnostics.inspection import Contents
 from hardsplit.engine.results import Origin, Row, StudyResults
 from hardsplit.report import cause_tables, markup, plots, score_tables
+from hardsplit.report.change_tables import change_tables
 from hardsplit.report.comparison_tables import comparison_tables
 from hardsplit.report.forecast_tables import forecast_tables, suspect_tables
+from hardsplit.report.slice_tables import slice_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Marked, listed
 
@@ -39,7 +41,7 @@ def render_page(results: StudyResults) -> str:
     return _environment.get_template("report.html").render(
         title=listed(list(results.signature.corpora)),
         results=results,
-        summary=summarise(rows),
+        summary=summarise(results),
         forecast_tables=list(forecast_tables(rows)),
         forecast_plots=[
             plots.time_plot(r.forecast) for r in rows if r.forecast and r.forecast.periods
@@ -49,7 +51,11 @@ def render_page(results: StudyResults) -> str:
         models=[_model(title, group) for title, group in score_tables.by_model(rows).items()],
         splits=_split_plots(rows),
         blog_tables=list(score_tables.beside_baseline_tables(rows)),
-        comparing_tables=list(comparison_tables(results)),
+        comparing_tables=[
+            *(change_tables(results.change) if results.change else ()),
+            *comparison_tables(results),
+            *slice_tables(rows),
+        ],
         filters={
             key: (_FILTERS[key], values)
             for key, values in choices.items()
@@ -68,7 +74,7 @@ def render_fragment(results: StudyResults) -> str:
         *comparison_tables(results),
     ]
     template = _environment.get_template("notebook.html")
-    return template.render(summary=summarise(results.rows), tables=tables)
+    return template.render(summary=summarise(results), tables=tables)
 
 
 def _model(title: str, rows: Sequence[Row]) -> dict[str, object]:
@@ -82,7 +88,10 @@ def _model(title: str, rows: Sequence[Row]) -> dict[str, object]:
         "novelty_plot": novelty and plots.novelty_plot(novelty),
         "cause_tables": [*cause_tables.novelty_tables(rows), *cause_tables.error_tables(rows)],
         "labels": {
-            row.condition: [cause_tables.label_table(own), cause_tables.confusion_table(own)]
+            row.condition: [
+                cause_tables.label_table(own),
+                cause_tables.confusion_table(own.confusion),
+            ]
             for row in rows
             if (own := row.breakdown)
         },

@@ -6,15 +6,19 @@ Every figure in them is one that a table shows.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hardsplit.engine.results import Breakdown, Drop, Novelty, Row, Scores
+from hardsplit.engine.results import Breakdown, Drop, Novelty, Row, Scores, StudyResults
+from hardsplit.report.change_tables import change_sentences
 from hardsplit.report.comparison_tables import estimates_by_sample
 from hardsplit.report.forecast_tables import forecast_sentences
 from hardsplit.report.score_tables import baseline_row, by_model
 from hardsplit.report.table import interval, listed, points
 
 
-def summarise(rows: Sequence[Row]) -> list[str]:
+def summarise(results: StudyResults) -> list[str]:
     """A paragraph for each forecast, and then one for each dataset and config."""
+    if results.change:
+        return [" ".join(change_sentences(results.change))]
+    rows = results.rows
     groups = by_model(rows)
     paragraphs = [
         (f"{row.dataset}, {row.config}", forecast_sentences(row.forecast))

@@ -1,9 +1,9 @@
 """Lay a file of predictions over the gold file's documents and tokens."""
 
 import logging
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
@@ -14,24 +14,41 @@ logger = logging.getLogger(__name__)
 _MOST_DIFFERING = 0.25  # of the tokens; beyond it the files are not about the same text
 
 
-def align(gold: Corpus, predicted: Corpus) -> tuple[Corpus, PredictedMentions]:
-    """Match by position, or by characters if only the tokens differ. Gold tokens may get cut."""
+def align(gold: Corpus, predicted: Corpus) -> PredictedMentions:
+    """Match by position, or by characters if only the tokens differ."""
+    if [document.words for document in gold] == [document.words for document in predicted]:
+        return [document.mentions for document in predicted]
     ours, theirs = _words(gold), _words(predicted)
-    mentions = list(_running_mentions(predicted))
+    spans = [(mention, True) for mention in _running_mentions(predicted)]
     if ours != theirs and _letters(ours) == _letters(theirs):
-        offsets = _offsets(theirs)
-        spans = [Mention(offsets[start], offsets[end], label) for start, end, label in mentions]
-        gold = Corpus(list(_recut(gold, {edge for s in spans for edge in s[:2]})), gold.lang)
-        token_at = {offset: index for index, offset in enumerate(_offsets(_words(gold)))}
-        mentions = [Mention(token_at[start], token_at[end], label) for start, end, label in spans]
+        edges, their_edges = _offsets(ours), _offsets(theirs)
+        spans = [_on_tokens(their_edges[m.start], their_edges[m.end], m, edges) for m, _ in spans]
     elif ours != theirs:
         _check_same_positions(gold, ours, theirs)
     starts = list(accumulate(map(len, gold), initial=0))
     predictions: list[list[Mention]] = [[] for _ in gold]
-    for start, end, label in mentions:
-        index = bisect_right(starts, start) - 1
-        predictions[index].append(Mention(start - starts[index], end - starts[index], label))
-    return gold, predictions
+    for (start, end, label), fits in spans:
+        index = min(bisect_right(starts, start), len(gold)) - 1
+        first, last = starts[index : index + 2]
+        mention = Mention(start - first, min(end, last) - first, label)
+        fits = fits and end <= last
+        predictions[index].append(mention if fits else as_error(mention, gold[index]))
+    return predictions
+
+
+def as_error(mention: Mention, gold: Document) -> Mention:
+    """For a span that misses the gold tokens: the nearest tokens that are no gold mention."""
+    start, end, label = mention
+    near = [(start, end), (start, end + 1), (start - 1, end), (start, end - 1)]
+    taken = {own[:2] for own in gold.mentions}
+    free = (span for span in near if 0 <= span[0] < span[1] <= len(gold) and span not in taken)
+    return Mention(*next(free, (start, start)), label)
+
+
+def _on_tokens(start: int, end: int, own: Mention, edges: Sequence[int]) -> tuple[Mention, bool]:
+    """The tokens that a stretch of letters touches, and whether it fills them."""
+    first, last = bisect_right(edges, start) - 1, bisect_left(edges, end)
+    return Mention(first, last, own.label), (edges[first], edges[last]) == (start, end)
 
 
 def _check_same_positions(gold: Corpus, ours: Sequence[str], theirs: Sequence[str]) -> None:
@@ -56,28 +73,11 @@ def _letters(words: Sequence[str]) -> str:
     return "".join("".join(words).split())
 
 
-def _offsets(words: Sequence[str], start: int = 0) -> list[int]:
-    return list(accumulate((len(_letters([word])) for word in words), initial=start))
+def _offsets(words: Sequence[str]) -> list[int]:
+    return list(accumulate((len(_letters([word])) for word in words), initial=0))
 
 
 def _running_mentions(corpus: Corpus) -> Iterator[Mention]:
     for offset, document in zip(accumulate(map(len, corpus), initial=0), corpus, strict=False):
         for start, end, label in document.mentions:
             yield Mention(start + offset, end + offset, label)
-
-
-def _recut(gold: Corpus, cuts: set[int]) -> Iterator[Document]:
-    """The documents without blank tokens, and with tokens cut at those character offsets."""
-    position = 0
-    for document in gold:
-        offsets, text = _offsets(document.words, position), _letters(document.words)
-        edges = sorted({*offsets, *cuts.intersection(range(position, offsets[-1]))})
-        token_at = {edge: index for index, edge in enumerate(edges)}
-        yield Document(
-            tuple(text[start - position : end - position] for start, end in pairwise(edges)),
-            tuple(
-                Mention(token_at[offsets[start]], token_at[offsets[end]], label)
-                for start, end, label in document.mentions
-            ),
-        )
-        position = offsets[-1]

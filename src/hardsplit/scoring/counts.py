@@ -93,6 +93,18 @@ def count_matches(gold: Corpus, predictions: PredictedMentions) -> MatchCounts:
     return MatchCounts(by_label, len(gold))
 
 
+def token_score(gold: Corpus, predictions: PredictedMentions) -> Score:
+    """Each token of a mention counts with its label, whatever the mention's boundaries."""
+    found = expected = guessed = 0
+    for document, predicted in zip(gold, predictions, strict=True):
+        true, own = (
+            {(token, label) for start, end, label in mentions for token in range(start, end)}
+            for mentions in (document.mentions, predicted)
+        )
+        found, expected, guessed = found + len(true & own), expected + len(true), guessed + len(own)
+    return Score(found, guessed - found, expected - found)
+
+
 def surface_score(gold: Corpus, predictions: PredictedMentions) -> Score:
     """WNUT17's surface-form score: each distinct text and label counts once."""
     expected, guessed, found = (set[tuple[str, str]]() for _ in range(3))

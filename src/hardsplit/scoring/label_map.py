@@ -44,6 +44,12 @@ def relabel_corpus(corpus: Corpus, label_map: Mapping[str, str]) -> Corpus:
     return replace(corpus, documents=documents)
 
 
+def relabel_gold(gold: Corpus, label_map: Mapping[str, str]) -> Corpus:
+    """The gold side of a map for predictions. One that swaps labels is meant for them alone."""
+    own = {old: new for old, new in label_map.items() if label_map.get(new, new) == new}
+    return relabel_corpus(gold, own) if own.keys() & {*gold.labels} else gold
+
+
 def describe_label_map(label_map: Mapping[str, str], whose: str) -> list[str]:
     """Notes on what the map renames and leaves out."""
     renamed = [f"{old} as {new}" for old, new in label_map.items() if new not in (old, DROPPED)]

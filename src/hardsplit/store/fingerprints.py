@@ -72,6 +72,18 @@ def training_code_fingerprint(code: Iterable[Path]) -> list[str]:
     return sorted(found)
 
 
+def strings_in(code: Path) -> list[str]:
+    """The string literals of a Python file."""
+    constants = (node for node in ast.walk(_without_prose(code)) if isinstance(node, ast.Constant))
+    return sorted({node.value for node in constants if isinstance(node.value, str)})
+
+
+def paths_in(code: Path) -> list[Path]:
+    """The files and folders that a Python file names, from here or from its own folder."""
+    paths = (folder / text for text in strings_in(code) for folder in (Path(), code.parent))
+    return sorted({path.resolve() for path in paths if os.path.exists(path)})  # noqa: PTH110
+
+
 def _without_prose(path: Path) -> ast.Module:
     tree = ast.parse(path.read_bytes())
     for node in ast.walk(tree):
