@@ -1,4 +1,3 @@
-
 """The sentences agree with the tables."""
 
 import re

@@ -37,6 +37,7 @@ def audit(
     repeats: int = 3,
     seed: int = 0,
     controls: bool = True,
+    learning_curve: bool = False,
     external: Sequence[Source] = (),
     label_map: Mapping[str, str] | None = None,
     target: Source | None = None,
@@ -61,6 +62,7 @@ def audit(
     :param repeats: Trainings for each split.
     :param seed: The same seed gives the same result.
     :param controls: Whether to train random splits of the same size. Verdicts need them.
+    :param learning_curve: Whether to also train on less, and say what twice the data would give.
     :param external: Labelled samples from elsewhere, to score every split's models on.
     :param label_map: From those samples' labels to the corpus's. "O" drops a label.
     :param target: New text without labels, to forecast the score on.
@@ -100,6 +102,7 @@ def audit(
             repeats=repeats,
             seed=seed,
             controls=controls,
+            learning_curve=learning_curve,
             execution=execution or Execution(),
         )
         return Results(run_study(study, folder))

@@ -26,6 +26,9 @@ def audit(
     repeats: Annotated[int, Option(help="Trainings for each split.")] = 3,
     seed: Seed = 0,
     controls: Annotated[bool, Option(help="Train random splits of the same size.")] = True,
+    learning_curve: Annotated[
+        bool, Option("--learning-curve", help="Also say what twice the training data would give.")
+    ] = False,
     external: Annotated[
         list[Path] | None, Option(metavar="FILE", help="A sample from elsewhere.")
     ] = None,
@@ -65,6 +68,7 @@ def audit(
         repeats=repeats,
         seed=seed,
         controls=controls,
+        learning_curve=learning_curve,
         execution=running.execution(),
     )
     inputs = [*corpus.paths(), *(external or ()), *(targets or ())]

@@ -25,6 +25,7 @@ from hardsplit.engine.results import (
     Signature,
     StudyResults,
 )
+from hardsplit.engine.returns import cost, learning_curve
 from hardsplit.engine.run import Predictions
 from hardsplit.engine.runs import Runs
 from hardsplit.engine.study import Dataset, baseline_of
@@ -60,6 +61,9 @@ def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
             rows.append(row := _row(cell, own.get("standard"), predictions, pooled))
             if runs := Runs.of(cell.evaluations, cell.groups, predictions):
                 _add_slices(row, runs, datasets[cell.dataset])
+                row.learning_curve = learning_curve(cell, runs, predictions)
+                if cell.kind == "split" and len({config for _, config in by_model}) > 1:
+                    row.cost = cost(cell, predictions)
             if figures := datasets[cell.dataset].published.get(cell.condition):
                 row.published = Rates(**figures)
     _judge(row.versus_control for row in rows)

@@ -5,16 +5,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
+import numpy as np
+
 from hardsplit.core.corpus import Indices
-from hardsplit.core.hashing import digest
+from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.core.hashing import digest, seeded
 from hardsplit.core.split import Details
 from hardsplit.engine.results import Kind
 from hardsplit.engine.sets import DatasetSets, Partition
-from hardsplit.engine.study import Execution, Study
+from hardsplit.engine.study import CURVE_SPLITS, Execution, Study
 from hardsplit.engine.workspace import KEY_LENGTH, DocumentSet
 from hardsplit.learners.backend import cpu_kernels
 from hardsplit.learners.protocols import Learner, TrainingData
 
+CURVE_SHARES = (0.25, 0.5)
 _FEWEST_MENTIONS = 200  # a test set with fewer leaves F uncertain by more than 5 points
 _FEWEST_GROUPS = 20
 
@@ -73,13 +77,14 @@ class Cell:
     controls: list[Evaluation] = field(default_factory=list)
     by_origin: dict[str, list[Evaluation]] = field(default_factory=dict)
     external: dict[str, list[Evaluation]] = field(default_factory=dict)
+    curve: dict[float, list[Evaluation]] = field(default_factory=dict)  # by share of train
     # With a tune set, each learner's scores on dev. Only the best of them sees test.
     tuning: Mapping[str, Sequence[Evaluation]] = field(default_factory=dict)
     details: Details = field(default_factory=dict)
 
     def all_evaluations(self) -> Iterator[Evaluation]:
         """Every evaluation that the row needs, once tuning has chosen it."""
-        others = *self.by_origin.values(), *self.external.values()
+        others = *self.by_origin.values(), *self.external.values(), *self.curve.values()
         for group in (self.evaluations, self.controls, *others):
             yield from group
 
@@ -107,7 +112,7 @@ class Plan:
                 cell = replace(cell, details=details)
             if len(means) < len(found):
                 if cell.kind == "split":
-                    yield replace(cell, evaluations=[], controls=[], external={})
+                    yield replace(cell, evaluations=[], controls=[], external={}, curve={})
             elif not means or cell.config == max(means, key=means.__getitem__):
                 yield cell
 
@@ -141,6 +146,7 @@ def _cells(sets: DatasetSets, learner: Learner, study: Study) -> Iterator[Cell]:
             evaluations=[Evaluation(first.trial, sets.target)],
             controls=[first],  # where the assessor learns
             external={},
+            curve={},
             details={"base": base.condition},
         )
     yield from splits.values()
@@ -150,7 +156,7 @@ def _cells(sets: DatasetSets, learner: Learner, study: Study) -> Iterator[Cell]:
     def retested(tests: Sequence[DocumentSet]) -> list[Evaluation]:
         return [Evaluation(e.trial, test) for e, test in zip(base.evaluations, tests, strict=True)]
 
-    reusing = replace(base, controls=base.evaluations, external={})
+    reusing = replace(base, controls=base.evaluations, external={}, curve={})
     for name, perturbed in sets.perturbed.items():
         yield replace(
             reusing,
@@ -198,9 +204,30 @@ def _split_cell(sets: DatasetSets, name: str, learner: Learner, study: Study) ->
             source: [Evaluation(each.trial, sample) for each in evaluations]
             for source, sample in sets.external.items()
         },
+        curve={
+            share: [
+                evaluation(_with_less(each, sets.groups(name), share), learner, f"{share:.0%}")
+                for each in partitions
+            ]
+            for share in CURVE_SHARES
+            if study.learning_curve and name in CURVE_SPLITS
+        },
         tuning={own.name: [evaluation(each, own, "tuning") for each in tuning] for own in rivals},
         details={} if study.is_stress_test else details,
     )
+
+
+def _with_less(partition: Partition, groups: Indices, share: float) -> Partition:
+    """Whole groups of its training set, up to a share of the tokens. Smaller shares nest."""
+    train = partition.train
+    own = groups[train.numbers]
+    order = seeded(partition.split.seed).permutation(np.unique(own))
+    reached = np.cumsum(np.bincount(own, train.corpus.lengths)[order])
+    rows = np.flatnonzero(np.isin(own, order[: 1 + np.searchsorted(reached, share * train.tokens)]))
+    smaller = DocumentSet(train.corpus.select(rows), train.numbers[rows], train.stem)
+    if not smaller.corpus.labels:
+        raise UnsuitableCorpusError("the corpus has too few mentions for a learning curve.")
+    return Partition(partition.split, smaller, partition.dev, partition.test)
 
 
 def _hardware(execution: Execution, learner: Learner) -> str:

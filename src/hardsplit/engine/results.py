@@ -197,6 +197,32 @@ class Forecast(Record):
     nearest_split: str | None = None
 
 
+class CurvePoint(Record):
+    """The mean F with some of the training data."""
+
+    train_tokens: int
+    f: float
+    f_low: float
+    f_high: float
+
+
+class LearningCurve(Record):
+    """F against the amount of training data, and the gain to expect from twice as much."""
+
+    points: list[CurvePoint]
+    doubled: CurvePoint
+    gain: float
+    gain_low: float
+    gain_high: float
+
+
+class Cost(Record):
+    """The time that a row's trials took, each on one core or one GPU."""
+
+    train_seconds: float
+    tokens_per_second: float
+
+
 class Row(Record):
     """One dataset, config and condition. It has no `scores` if none can be given."""
 
@@ -220,6 +246,8 @@ class Row(Record):
     seen: Novelty | None = None
     by: dict[str, dict[str, SliceScores]] | None = None
     weak_slices: list[WeakSlice] | None = None
+    learning_curve: LearningCurve | None = None
+    cost: Cost | None = None  # only where several configs are compared
     origins: list[Origin] | None = None
     external: dict[str, Estimate] | None = None
     published: Rates | None = None

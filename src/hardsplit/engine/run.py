@@ -36,6 +36,7 @@ class Predictions:
 
     scored: Mapping[tuple[str, str], Scored]
     failures: Sequence[Failure] = ()
+    train_seconds: Mapping[str, float | None] = field(default_factory=dict)  # by trial
 
     def cells(self, plan: Plan) -> list[Cell]:
         """The plan's cells, with tuning decided by these predictions."""
@@ -86,9 +87,10 @@ class Job:
             if (evaluate or not trial.learner.needs.saves_model) and (missing := self.missing()):
                 tests = [_texts(evaluation) for evaluation in missing]
                 found = worker.run(Task(trial.learner, store.folder(trial), code, tests=tests))
-                for evaluation, spans in zip(missing, found, strict=True):
+                for evaluation, (spans, seconds) in zip(missing, found, strict=True):
                     evaluation.test.write()
-                    store.save(evaluation, scored_spans(evaluation.test.corpus, spans))
+                    scored = scored_spans(evaluation.test.corpus, spans)
+                    store.save(evaluation, scored._replace(seconds=seconds))
 
 
 def run(plan: Plan, *, train: bool = True, evaluate: bool = True) -> Predictions:
@@ -117,7 +119,8 @@ def run(plan: Plan, *, train: bool = True, evaluate: bool = True) -> Predictions
     for failure in failures:
         logger.error("The trial %s failed: %s See %s", failure.trial, failure.cause, failure.log)
     evaluations = [*plan.tuning_evaluations(), *_final(plan, store)]
-    return Predictions(_stored(evaluations, store), failures)
+    seconds = {each.trial.key: store.seconds(each.trial) for each in evaluations}
+    return Predictions(_stored(evaluations, store), failures, seconds)
 
 
 def list_jobs(plan: Plan) -> list[Job]:

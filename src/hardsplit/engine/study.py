@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # spaCy is imported only once there is something to train
 MAX_REPEATS = 1000
 USUAL_SPLITS = ("wasserstein", "length", "morph", "entity-disjoint", "divergence", "group", "date")
 USUAL_PERTURBATIONS = ("entity-switch", "unseen-swap", "lowercase", "uppercase", "typos")
+CURVE_SPLITS = ("random", "entity-disjoint")
 _PART_NAME = re.compile(r"[-_.]?train(ing)?$|^(val|valid|dev|test)$", re.IGNORECASE)
 
 Options = Mapping[str, object]  # as the user typed them: `KEY` or `NAME.KEY`
@@ -95,6 +96,7 @@ class Study:
     repeats: int = 3
     seed: int = 0
     controls: bool = True
+    learning_curve: bool = False  # on `CURVE_SPLITS`
     is_stress_test: bool = False  # the models are finished, and each corpus is all test
     execution: Execution = field(default_factory=Execution)
 
@@ -120,6 +122,7 @@ def audit_study(
     seed: int,
     controls: bool,
     execution: Execution,
+    learning_curve: bool = False,
 ) -> Study:
     """The study of one corpus under the chosen configs."""
     from hardsplit.learners.choice import choose_learners
@@ -128,12 +131,13 @@ def audit_study(
     corpus = dataset.corpus
     return Study(
         datasets=[dataset],
-        conditions=choose_conditions(corpus, splits, perturbations, options),
+        conditions=choose_conditions(corpus, splits, perturbations, options, learning_curve),
         learners={corpus.lang: choose_learners(choice, corpus.lang, workspace)},
         workspace=workspace,
         repeats=repeats,
         seed=seed,
         controls=controls,
+        learning_curve=learning_curve,
         execution=execution,
     )
 
@@ -171,12 +175,14 @@ def stress_study(
 
 
 def choose_conditions(
-    corpus: Corpus, splits: Names, perturbations: Names, options: Options
+    corpus: Corpus, splits: Names, perturbations: Names, options: Options, curve: bool = False
 ) -> Conditions:
     """Conditions from names and loose options. Where no names are given, try the usual ones."""
     usual = baseline_of(corpus), *USUAL_SPLITS
     splits, perturbations = as_names(splits), as_names(perturbations)
-    split_names = _short_names(splitter, usual if splits is None else splits)
+    split_names = _short_names(
+        splitter, [*(usual if splits is None else splits), *CURVE_SPLITS * curve]
+    )
     perturbation_names = _short_names(
         perturbation, USUAL_PERTURBATIONS if perturbations is None else perturbations
     )

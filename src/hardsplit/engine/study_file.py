@@ -10,7 +10,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hardsplit.core.errors import HardsplitError, located, unknown_name
-from hardsplit.engine.study import Conditions, Dataset, Options, Study, dataset_name, read_external
+from hardsplit.engine.study import (
+    CURVE_SPLITS,
+    Conditions,
+    Dataset,
+    Options,
+    Study,
+    dataset_name,
+    read_external,
+)
 from hardsplit.forecasting.targets import read_target
 from hardsplit.formats import ReadOptions, read_input
 from hardsplit.formats.text import read_lines
@@ -33,6 +41,7 @@ class StudySection:
     repeats: int = 3
     seed: int = 0
     controls: bool = True
+    learning_curve: bool = False
     speedups: bool = True
     code: tuple[Path, ...] = ()
     published: Path | None = None  # a CSV file of figures to stand beside ours
@@ -139,6 +148,8 @@ def load_study(file: StudyFile, *, pipeline: str | None = None) -> Study:
         return built
 
     splits = build("splits", "@splitters", split_spec, pipeline=pipeline)
+    for name in CURVE_SPLITS if file.settings.learning_curve else ():
+        splits.setdefault(name, split_spec(name, {}))
     perturbations = build("perturbations", "@perturbations", perturbation_method)
     for path in file.inputs():
         if not path.exists():
@@ -153,6 +164,7 @@ def load_study(file: StudyFile, *, pipeline: str | None = None) -> Study:
         repeats=file.settings.repeats,
         seed=file.settings.seed,
         controls=file.settings.controls,
+        learning_curve=file.settings.learning_curve,
     )
 
 

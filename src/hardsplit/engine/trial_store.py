@@ -28,6 +28,7 @@ from hardsplit.store.atomic import PARTIAL_SUFFIX, json_bytes, partial_path, wri
 from hardsplit.store.outputs import LEDGER, write_recorded, written_by_us
 
 LOG, RECORD, EVALUATIONS = "train.log", "trial.json", "evaluations"
+SECONDS = "seconds.txt"  # that the training took
 FAILED_SUFFIX = ".failed"
 
 
@@ -131,6 +132,8 @@ class TrialStore:
             labels=np.array(list(numbers), str),
             counts=np.array(list(scored.counts.by_label.values()), np.int64),
             mentions=np.array(mentions, np.int64),
+            confidences=np.array(scored.confidences or ()),
+            seconds=scored.seconds,
         )
         write_recorded(self._path(evaluation), content.getvalue())
 
@@ -140,10 +143,18 @@ class TrialStore:
             return None
         with np.load(self._path(evaluation)) as stored:
             labels, counts, rows = stored["labels"].tolist(), stored["counts"], stored["mentions"]
+            confidences, seconds = stored["confidences"].tolist(), float(stored["seconds"])
         mentions: list[list[Mention]] = [[] for _ in evaluation.test.corpus]
         for document, start, end, label in rows.tolist():
             mentions[document].append(Mention(start, end, labels[label]))
-        return Scored(mentions, MatchCounts(dict(zip(labels, counts, strict=True)), len(mentions)))
+        matches = MatchCounts(dict(zip(labels, counts, strict=True)), len(mentions))
+        return Scored(mentions, matches, confidences or None, seconds)
+
+    def seconds(self, trial: Trial) -> float | None:
+        """How long its training took."""
+        with suppress(OSError, ValueError):
+            return float((self.folder(trial) / SECONDS).read_text())
+        return None
 
     def reserve(self, study: str, keys: Collection[str]) -> None:
         """Protect a study's trials from `clean` until its results name them."""

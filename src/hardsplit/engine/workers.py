@@ -17,12 +17,12 @@ from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 from tqdm import tqdm
 
 from hardsplit.engine.plan import Trial
-from hardsplit.engine.trial_store import LOG
-from hardsplit.learners.protocols import Learner, Text, TextSpan, TrainingData
+from hardsplit.engine.trial_store import LOG, SECONDS
+from hardsplit.learners.protocols import Learner, Model, Text, TextSpan, TrainingData
 from hardsplit.registry import import_code
 from hardsplit.store.atomic import is_disk_full
 
-Found = list[list[list[TextSpan]]]  # for each test set and each of its documents
+Found = list[tuple[list[list[TextSpan]], float]]  # each test set's spans, and their seconds
 PROGRESS = ".progress"  # a file whose size is the percentage done
 _imported: set[Path] = set()
 _ATTEMPTS = 3
@@ -60,7 +60,7 @@ class Task:
             if not self.tests:
                 return []
             with self.learner.load(self.folder, gpu=gpu) as model:
-                return [model.predict(texts) for texts in self.tests]
+                return [_timed(model, texts) for texts in self.tests]
 
     def _train(self, data: TrainingData, gpu: int) -> None:
         progress, shown = self.folder / PROGRESS, 0
@@ -71,8 +71,15 @@ class Task:
                 shown = int(100 * share)
                 progress.write_text("." * shown)
 
+        started = time.perf_counter()
         self.learner.train(data, self.folder, gpu=gpu, on_progress=on_progress)
+        (self.folder / SECONDS).write_text(f"{time.perf_counter() - started:.2f}")
         progress.unlink(missing_ok=True)
+
+
+def _timed(model: Model, texts: Sequence[Text]) -> tuple[list[list[TextSpan]], float]:
+    started = time.perf_counter()
+    return model.predict(texts), time.perf_counter() - started
 
 
 @contextmanager

@@ -74,6 +74,7 @@ class Scored(NamedTuple):
     mentions: PredictedMentions
     counts: MatchCounts
     confidences: Sequence[float] | None = None  # the model's own, for each mention in turn
+    seconds: float = 0.0  # that the model took
 
 
 def count_matches(gold: Corpus, predictions: PredictedMentions) -> MatchCounts:
