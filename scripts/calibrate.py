@@ -58,8 +58,8 @@ class Case:
 KINDS = ("independent", "clustered", "clustered, unmarked", "duplicated")
 CASES = [
     *(Case(kind, model) for kind in KINDS for model in MODELS),
-    Case("whole", "crf", None, 0.05, 0.25),
-    *(Case(kind, "crf", THOUSAND_IN_TEST, 0.10, 0.5) for kind in KINDS[:2]),
+    Case("whole", "crf", None, 0.05, 0.12),
+    *(Case(kind, "crf", THOUSAND_IN_TEST, 0.10, 0.25) for kind in KINDS[:2]),
 ]
 
 

@@ -1,8 +1,9 @@
 """A study from start to end: plan, run, analyse, render. Every interface calls this."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.analysis import analyse
@@ -16,9 +17,13 @@ from hardsplit.engine.trial_store import TrialStore
 from hardsplit.engine.workspace import safe_name
 from hardsplit.forecasting.sentences import Purpose, ToLabel, selection_files
 from hardsplit.formats import corpus_bytes
+from hardsplit.learners.protocols import MODEL
 from hardsplit.report.files import check_output_folder, save_results
 from hardsplit.report.markup import change_summary
 from hardsplit.store.outputs import write_outputs
+
+if TYPE_CHECKING:
+    from hardsplit.engine.improvement import Request
 
 logger = logging.getLogger(__name__)
 PREDICTIONS_FILE, SUMMARY_FILE = "predictions.spacy", "summary.md"
@@ -69,6 +74,22 @@ def run_comparison(
         summary = change_summary(results.change).encode()
         save_results(results, output, inputs, {SUMMARY_FILE: summary})
     return results
+
+
+def run_improvement(
+    study: Study,
+    request: "Request",
+    inputs: Sequence[Path] = (),
+    runner: Callable[[Plan], Predictions] = run,
+) -> StudyResults:
+    """Train with the remedies, and save the model that is kept in the study's workspace."""
+    from hardsplit.engine.improvement import CONFIG_FILE, improve
+
+    check_output_folder(study.workspace, inputs, [CONFIG_FILE, f"{MODEL}/{CONFIG_FILE}"])
+    improved = improve(announced_plan(study, None), request, runner)
+    save_results(improved.results, study.workspace, inputs, improved.files)
+    TrialStore(study.workspace).reserve(study.name, ())
+    return improved.results
 
 
 def select_sentences(

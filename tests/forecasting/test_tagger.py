@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from hardsplit.forecasting.tagger import Opinion, encode, tag_probabilities
+from hardsplit.forecasting.tagger import Opinion, Tagger, encode
 
 LETTERS = "ObiluBILU"  # outside, then the four tags of each of two labels
 MENTION = "bi*l|u|BI*L|U"
@@ -34,6 +34,6 @@ def test_span_probabilities_are_those_of_all_whole_sequences(seed):
 def test_the_tagger_learns_known_values_and_doubts_a_new_one():
     words = np.array([0, 1, 2] * 200 + [0, 1, 2, 3])
     tags = encode(np.array([[start, start + 2, 0] for start in range(1, 600, 3)]), len(words))
-    found = tag_probabilities([words], [0.1], tags, np.arange(600), np.arange(600, 604), 1)
+    found = Tagger.fit([words[:600]], [0.1], tags[:600], 1).probabilities([words[600:]])
     assert found[:3].argmax(axis=1).tolist() == [0, 1, 3]
     assert found[3].max() < 0.5 < found[:3].max(axis=1).min()

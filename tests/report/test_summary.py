@@ -30,7 +30,7 @@ def rescored(row, **labels):
     row.breakdown.labels = counts
     row.scores.precision, row.scores.recall = tp / max(1, tp + fp), tp / (tp + fn)
     row.scores.f = 2 * tp / (2 * tp + fp + fn)
-    return summarise(SimpleNamespace(rows=[row], change=None))[0]
+    return summarise(SimpleNamespace(rows=[row], change=None, improvement=None))[0]
 
 
 def test_a_model_that_predicts_nothing_has_no_false_mentions(worst):

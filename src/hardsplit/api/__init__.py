@@ -4,6 +4,7 @@ from hardsplit.api.audits import audit, stress
 from hardsplit.api.corpora import convert, inspect, read, write
 from hardsplit.api.cross_validation import CrossValidator
 from hardsplit.api.forecasts import forecast, select
+from hardsplit.api.improving import improve
 from hardsplit.api.results import Results
 from hardsplit.api.scoring import compare, score
 from hardsplit.api.transforms import PerturbedDocs, SplitDocs, folds, perturb, split
@@ -34,6 +35,7 @@ __all__ = [
     "convert",
     "folds",
     "forecast",
+    "improve",
     "inspect",
     "perturb",
     "perturbation",

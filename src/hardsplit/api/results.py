@@ -53,6 +53,11 @@ class Results:
         return None if self.typed.change is None else asdict(self.typed.change)
 
     @cached_property
+    def improvement(self) -> Json | None:
+        """What `improve` applied and measured."""
+        return None if self.typed.improvement is None else self.typed.improvement.to_json()
+
+    @cached_property
     def examples(self) -> list[Json]:
         """A sample of the errors, which quotes the corpus."""
         return [example.to_json() for example in self.typed.examples]

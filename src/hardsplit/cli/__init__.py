@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from hardsplit.cli import audit, corpora, forecast, project, scoring, stress, transforms
+from hardsplit.cli import audit, corpora, forecast, improve, project, scoring, stress, transforms
 from hardsplit.cli.exits import BAD_INPUT
 from hardsplit.cli.flags import with_flag_groups
 from hardsplit.core.errors import HardsplitError
@@ -28,6 +28,7 @@ for _command in (
     stress.stress,
     forecast.forecast,
     forecast.select,
+    improve.improve,
     scoring.compare,
     transforms.split,
     transforms.perturb,

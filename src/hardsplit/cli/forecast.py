@@ -138,3 +138,5 @@ def select(
         say(
             f"Label them, then give the export to `hardsplit forecast --labelled FILE -o {output}`."
         )
+    else:
+        say("Label them, then give the export to `hardsplit improve --labelled FILE`.")

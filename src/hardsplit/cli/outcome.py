@@ -15,8 +15,10 @@ from hardsplit.engine.run import Predictions, list_jobs, run
 from hardsplit.engine.study import Study
 from hardsplit.pipeline import announced_plan, conclude
 from hardsplit.report import score_tables
+from hardsplit.report.change_tables import change_tables
 from hardsplit.report.comparison_tables import comparison_tables
 from hardsplit.report.forecast_tables import forecast_tables, suspect_tables
+from hardsplit.report.remedy_tables import improvement_table
 from hardsplit.report.slice_tables import slice_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Table
@@ -53,12 +55,17 @@ def run_with_progress(plan: Plan, *, train: bool = True, evaluate: bool = True) 
 def finish(results: StudyResults, folder: Path, gates: GateFlags) -> None:
     """Print results that are saved in `folder`, and exit as they and the gates demand."""
     breaches = gates.breaches(results.rows)
-    show_tables(score_tables.beside_baseline_tables(results.rows))
-    show_tables(comparison_tables(results))
-    show_tables(slice_tables(results.rows))
-    show_tables(score_tables.drop_tables(results.rows))
-    show_tables(suspect_tables(results.examples, most=5))
-    show_tables(forecast_tables(results.rows))
+    if results.change:
+        show_tables(change_tables(results.change))
+    elif results.improvement:
+        show_tables([improvement_table(results.improvement)])
+    else:
+        show_tables(score_tables.beside_baseline_tables(results.rows))
+        show_tables(comparison_tables(results))
+        show_tables(slice_tables(results.rows))
+        show_tables(score_tables.drop_tables(results.rows))
+        show_tables(suspect_tables(results.examples, most=5))
+        show_tables(forecast_tables(results.rows))
     say("")
     say(f"Report: {folder / 'report.html'}")
     for paragraph in summarise(results):

@@ -87,7 +87,7 @@ def measure_change(old: Tested, new: Tested, names: Sequence[str], by: Sequence[
     """Compare two models on the same gold documents, as a whole and by each field in `by`."""
     gold, everything = old.gold, np.ones(len(old.gold), bool)
     sides = old.on_documents(everything), new.on_documents(everything)
-    overall = _shift(*sides, "f")
+    overall = shift(*sides, "f")
     fixed, broken = new.is_found & ~old.is_found, old.is_found & ~new.is_found
     margin = (overall.difference_high - overall.difference_low) / 2
     detectable = float(margin * (1 + ndtri(POWER) / ndtri(1 - ALPHA / 2)))
@@ -103,8 +103,8 @@ def measure_change(old: Tested, new: Tested, names: Sequence[str], by: Sequence[
         new_name=names[1],
         documents=len(gold),
         mentions=len(old.owners),
-        precision=_shift(*sides, "precision"),
-        recall=_shift(*sides, "recall"),
+        precision=shift(*sides, "precision"),
+        recall=shift(*sides, "recall"),
         parts=_corrected(list(_parts(old, new, by))),
         fixed=int(fixed.sum()),
         broken=int(broken.sum()),
@@ -119,7 +119,8 @@ def measure_change(old: Tested, new: Tested, names: Sequence[str], by: Sequence[
     )
 
 
-def _shift(old: Sample, new: Sample, measure: Measure) -> Shift:
+def shift(old: Sample, new: Sample, measure: Measure) -> Shift:
+    """One measure on two sets of counts for the same documents."""
     before, after = (Sample(side.groups, side.counts[:, _COLUMNS[measure]]) for side in (old, new))
     found = difference([after], [before], paired=True)
     return Shift(
@@ -143,9 +144,9 @@ def _parts(old: Tested, new: Tested, by: Sequence[str]) -> Iterator[PartChange]:
             by=name,
             value=value,
             mentions=int(sides[0].counts[:, [0, 2]].sum()),
-            precision=_shift(sides[0], sides[1], "precision") if whole else None,
-            recall=_shift(sides[0], sides[1], "recall"),
-            f=_shift(sides[0], sides[1], "f") if whole else None,
+            precision=shift(sides[0], sides[1], "precision") if whole else None,
+            recall=shift(sides[0], sides[1], "recall"),
+            f=shift(sides[0], sides[1], "f") if whole else None,
         )
 
     runs = old, new

@@ -71,21 +71,27 @@ def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
     learners = [learner for own in plan.study.learners.values() for learner in own]
     notes = [*plan.notes, *(note for learner in learners for note in learner.notes)]
     notes += [f"The trial {each.trial} failed: {each.cause}" for each in predictions.failures]
-    libraries = {name for learner in learners for name in learner.needs.libraries}
     return StudyResults(
         rows=rows,
         comparisons=_compare_configs(by_model, predictions),
         notes=list(dict.fromkeys(notes)),
-        signature=Signature(
-            corpora={dataset.name: dataset.corpus.digest for dataset in plan.study.datasets},
-            conditions={cell.condition: cell.details.get("arguments", {}) for cell in cells},
-            seeds=sorted(plan.study.seeds),
-            configs={learner.name: learner.fingerprint for learner in learners},
-            versions={"hardsplit": version("hardsplit"), "python": python_version()}
-            | library_versions(sorted(libraries)),
-        ),
+        signature=signature_of(plan, cells),
         examples=suspects
         + choose_examples([c for c in cells if c.kind != "forecast"], predictions),
+    )
+
+
+def signature_of(plan: Plan, cells: Sequence[Cell]) -> Signature:
+    """How a plan's numbers are made."""
+    learners = [learner for own in plan.study.learners.values() for learner in own]
+    libraries = {name for learner in learners for name in learner.needs.libraries}
+    return Signature(
+        corpora={dataset.name: dataset.corpus.digest for dataset in plan.study.datasets},
+        conditions={cell.condition: cell.details.get("arguments", {}) for cell in cells},
+        seeds=sorted(plan.study.seeds),
+        configs={learner.name: learner.fingerprint for learner in learners},
+        versions={"hardsplit": version("hardsplit"), "python": python_version()}
+        | library_versions(sorted(libraries)),
     )
 
 
@@ -117,10 +123,10 @@ def _row(cell: Cell, standard: Cell | None, predictions: Predictions, pooled: Sp
         labels = runs.outcomes[0].gold.labels
         runs, control = runs.on(labels), control and control.on(labels)
     # Perturbed text can score on another scale altogether, where the pooled spread does not hold.
-    row.scores = _scores(runs, UNKNOWN_SPREAD if cell.kind == "perturbation" else pooled)
+    row.scores = scores_of(runs, UNKNOWN_SPREAD if cell.kind == "perturbation" else pooled)
     row.breakdown, row.seen = break_down(runs, control), novelty(runs, control)
     if control:
-        row.control = _scores(control, pooled)
+        row.control = scores_of(control, pooled)
         row.versus_control = _drop(control, runs, cell.kind == "perturbation", pooled)
         origins = {code: own for code, each in cell.by_origin.items() if (own := runs_of(each))}
         if origins and len(origins) == len(cell.by_origin):
@@ -166,7 +172,8 @@ def _blank_row(cell: Cell, *, missing: bool) -> Row:
     )
 
 
-def _scores(runs: Runs, pooled: Spread) -> Scores:
+def scores_of(runs: Runs, pooled: Spread = UNKNOWN_SPREAD) -> Scores:
+    """The runs' mean scores, with the interval of F."""
     trials = [outcome.evaluation.trial for outcome in runs.outcomes]
     each = [
         Run(

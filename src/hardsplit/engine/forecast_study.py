@@ -1,4 +1,4 @@
-"""The study behind `forecast` and `select`: one model, its test set and a target."""
+"""The studies behind `forecast`, `select` and `improve`: one model, its test set and a target."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -23,6 +23,32 @@ from hardsplit.learners.spacy_config import ConfigChoice
 from hardsplit.registry import import_code
 
 _SIZES = {"test_size": 0.2, "dev_size": 0.05}  # the assessor learns from the test set
+
+
+def one_training(
+    dataset: Dataset,
+    choice: ConfigChoice,
+    options: Options,
+    *,
+    workspace: Path,
+    seed: int,
+    execution: Execution,
+) -> Study:
+    """An audit of one config on the dataset's own split, or else on a random one."""
+    if len(choice.configs) > 1:
+        raise HardsplitError("give one --config. `audit` compares several.")
+    return audit_study(
+        dataset,
+        replace(choice, configs=choice.configs or ("cnn",)),
+        [baseline_of(dataset.corpus)],
+        [],
+        {**_SIZES, **options},
+        workspace=workspace,
+        repeats=1,
+        seed=seed,
+        controls=False,
+        execution=execution,
+    )
 
 
 @contextmanager
@@ -60,25 +86,14 @@ def forecast_study(
             "give either --train and perhaps --config, or a trained --model with --test: labelled "
             "text that it has not trained on."
         )
-    if len(choice.configs) > 1:
-        raise HardsplitError("give one --config. `audit --target` forecasts for several.")
     reading = replace(reading or ReadOptions(), lang=corpus.lang)
     target = read_target(targets, reading, by)
     if labelled is not None:
         target = with_labels(target, labelled, reading, workspace, corpus.labels, label_map)
     dataset = replace(dataset, target=target)
     if model is None:
-        yield audit_study(
-            dataset,
-            replace(choice, configs=choice.configs or ("cnn",)),
-            [baseline_of(corpus)],
-            [],
-            {**_SIZES, **options},
-            workspace=workspace,
-            repeats=1,
-            seed=seed,
-            controls=False,
-            execution=execution,
+        yield one_training(
+            dataset, choice, options, workspace=workspace, seed=seed, execution=execution
         )
         return
     import_code(choice.code)

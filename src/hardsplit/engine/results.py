@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError, model_serializer, model_validat
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.core.split import Details
-from hardsplit.diagnostics.change import Change
+from hardsplit.diagnostics.change import Change, Shift
 from hardsplit.diagnostics.inspection import Contents
 from hardsplit.diagnostics.novelty import KindRecall, RecallFall
 from hardsplit.diagnostics.slices import SliceScores, WeakSlice
@@ -284,6 +284,26 @@ class Comparison(Record):
     ranking_holds: bool = True
 
 
+class MeasuredGains(Record):
+    """The gains in F of the remedies that need no labels, on the benchmark's shifts."""
+
+    shifts: int
+    mean: float
+    least: float
+    most: float
+
+
+class Improvement(Record):
+    """What `improve` did, and the plain model's F against the remedied one's."""
+
+    remedies: list[str]
+    keeps_remedies: bool
+    source: Shift
+    target: Shift | None = None  # cross-validated on the labelled sentences
+    labelled_sentences: int
+    benchmark: MeasuredGains | None = None  # in place of `target`
+
+
 class Signature(Record):
     """How the numbers were made."""
 
@@ -320,6 +340,7 @@ class StudyResults(Record):
     rows: list[Row]
     comparisons: list[Comparison]
     change: Change | None = None  # of `compare`
+    improvement: Improvement | None = None
     notes: list[str]
     signature: Signature
     examples: list[Example]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hardsplit.core.corpus import Corpus, Floats, Indices
 from hardsplit.forecasting.features import Tokens, feature_groups
-from hardsplit.forecasting.tagger import Opinion, encode, tag_probabilities
+from hardsplit.forecasting.tagger import Opinion, Tagger, encode
 from hardsplit.scoring.counts import PredictedMentions
 
 # The reference taggers: which features each sees, and how often training hides them.
@@ -53,7 +53,7 @@ def gather(
         tokens.spans(0, labelled, labels),
         tokens.spans(len(known), predictions, labels),
     )
-    tags, groups = encode(gold, len(tokens)), feature_groups(tokens)
+    tags, groups = encode(gold, len(tokens)), feature_groups(tokens, tokens.capital_shares)
     count = len(tokens) - first
     views = [np.zeros((count, 1 + 4 * len(labels)), np.float32) for _ in _VIEWS]
     in_mention = np.zeros(count)
@@ -64,8 +64,8 @@ def gather(
             columns = [(column, rate) for name, rate in dropouts.items() for column in groups[name]]
             features, rates = zip(*columns, strict=True)
             taught = learnt[:: 1 + len(learnt) // _MOST_TAUGHT]
-            found = tag_probabilities(features, rates, tags, taught, judged, len(labels))
-            view[judged - first] = found
+            tagger = Tagger.fit([own[taught] for own in features], rates, tags[taught], len(labels))
+            view[judged - first] = tagger.probabilities([own[judged] for own in features])
         is_learnt = np.isin(np.arange(len(tokens)), learnt)
         rate = tokens.share_of_word(tags > 0, is_learnt)[judged]
         is_known[judged - first], in_mention[judged - first] = ~np.isnan(rate), np.nan_to_num(rate)

@@ -1,8 +1,10 @@
 """Documents as arrays over their tokens, and the features that the reference taggers see."""
 
-from collections.abc import Callable, Hashable, Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain, groupby
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 from hardsplit.core.corpus import Floats, Indices, number_values
 from hardsplit.core.document import Document, Mention
 
+_DIGIT = re.compile(r"\d")
 _SENTENCE_ENDS = frozenset(".!?。")
 
 
@@ -26,18 +29,29 @@ class Tokens:
     def __len__(self) -> int:
         return len(self._ids)
 
-    def numbered(self, describe: Callable[[str], Hashable]) -> Indices:
-        """A number from 1 for each token, shared by the words that `describe` finds alike."""
-        return 1 + number_values(map(describe, self._words))[0][self._ids]
+    def hashed(self, describe: Callable[[str], str]) -> Indices:
+        """A number for each token's description, which is the same in every text."""
+        hashes = (crc32(describe(word).encode(errors="replace")) for word in self._words)
+        return 1 + np.fromiter(hashes, np.intp)[self._ids]
 
     def where(self, test: Callable[[str], bool]) -> NDArray[np.bool_]:
         """Which tokens pass a test."""
         return np.fromiter(map(test, self._words), bool)[self._ids]
 
     @cached_property
+    def word(self) -> Indices:
+        """Hashes of the lower-cased words, with all digits alike."""
+        return self.hashed(lambda word: _DIGIT.sub("0", word.lower()))
+
+    @cached_property
     def lower(self) -> Indices:
-        """Numbers for the lower-cased words, with all digits alike."""
-        return self.numbered(lambda word: "".join("0" if c.isdigit() else c for c in word.lower()))
+        """The same words, numbered from 0."""
+        return np.unique(self.word, return_inverse=True)[1]
+
+    @cached_property
+    def capital_shares(self) -> Floats:
+        """How often each token's word has a capital inside other sentences, or NaN."""
+        return self.share_of_word(self.is_capitalised, ~self.is_first)
 
     @cached_property
     def is_capitalised(self) -> NDArray[np.bool_]:
@@ -56,7 +70,11 @@ class Tokens:
 
     def shifted(self, values: Indices, by: int) -> Indices:
         """The value of the token so many places on, or 0 outside the sentence."""
-        return np.where(np.roll(self.sentence, -by) == self.sentence, np.roll(values, -by), 0)
+        places = np.arange(len(self)) + by
+        inside = places.clip(0, len(self) - 1)
+        return np.where(
+            (inside == places) & (self.sentence[inside] == self.sentence), values[inside], 0
+        )
 
     def spans(
         self, first: int, mentions: Sequence[Sequence[Mention]], labels: Sequence[str]
@@ -77,44 +95,44 @@ class Tokens:
         return np.where(uses > 0, flagged / np.maximum(uses, 1), np.nan)
 
 
-def feature_groups(tokens: Tokens) -> dict[str, list[Indices]]:
-    """Categorical features of each token, by what they describe."""
-    word, at = tokens.lower, tokens.shifted
-    shape = tokens.numbered(_shape)
+def feature_groups(tokens: Tokens, capitals: Floats) -> dict[str, list[Indices]]:
+    """Categorical features of each token, by what they describe. `capitals` are shares."""
+    word, at = tokens.word, tokens.shifted
+    shape = tokens.hashed(_shape)
     # How the word is written elsewhere says much about a capital at the start of a sentence.
-    capitals = tokens.share_of_word(tokens.is_capitalised, ~tokens.is_first)
     habit = np.digitize(np.nan_to_num(capitals, nan=-1), [0, 0.05, 0.5, 0.95])
     counts = (np.bincount(tokens.sentence, own) for own in (tokens.is_capitalised, None))
     headline = np.digitize(np.divide(*counts), [0.01, 0.3, 0.6])[tokens.sentence]
     before, after = at(shape, -1), at(shape, 1)
     return {
-        "word": [word, _both(word, shape), _both(at(word, -1), word), _both(word, at(word, 1))],
+        "word": [word, both(word, shape), both(at(word, -1), word), both(word, at(word, 1))],
         "letters": [
-            *(tokens.numbered(lambda w, n=n: w.lower()[:n]) for n in (2, 3, 4)),  # type: ignore[misc]
-            *(tokens.numbered(lambda w, n=n: w.lower()[-n:]) for n in (2, 3, 4)),  # type: ignore[misc]
+            *(tokens.hashed(lambda w, n=n: w.lower()[:n]) for n in (2, 3, 4)),  # type: ignore[misc]
+            *(tokens.hashed(lambda w, n=n: w.lower()[-n:]) for n in (2, 3, 4)),  # type: ignore[misc]
         ],
         "shape": [
             shape,
-            _both(shape, headline),
-            _both(_both(shape, habit), tokens.is_first),
-            _both(before, shape),
-            _both(shape, after),
-            _both(_both(before, shape), after),
-            _both(_both(at(shape, -2), before), shape),
-            _both(_both(shape, after), at(shape, 2)),
-            _both(shape, at(habit + 1, -1)),
-            _both(shape, at(habit + 1, 1)),
+            both(shape, headline),
+            both(both(shape, habit), tokens.is_first),
+            both(before, shape),
+            both(shape, after),
+            both(both(before, shape), after),
+            both(both(at(shape, -2), before), shape),
+            both(both(shape, after), at(shape, 2)),
+            both(shape, at(habit + 1, -1)),
+            both(shape, at(habit + 1, 1)),
         ],
         "context": [
             *(at(word, by) for by in (-2, -1, 1, 2)),
-            _both(at(word, -1), shape),
-            _both(at(word, 1), shape),
+            both(at(word, -1), shape),
+            both(at(word, 1), shape),
         ],
     }
 
 
-def _both(first: Indices, second: NDArray[np.intp] | NDArray[np.bool_]) -> Indices:
-    return first * (1 + int(second.max())) + second
+def both(first: Indices, second: NDArray[np.intp] | NDArray[np.bool_]) -> Indices:
+    """A hash of two features. The product may overflow, which does no harm."""
+    return first * 0x5851F42D4C957F2D + second
 
 
 def _shape(word: str) -> str:

@@ -32,28 +32,40 @@ def encode(spans: Indices, tokens: int) -> Indices:
     return tags
 
 
-def tag_probabilities(
-    features: Sequence[Indices],
-    dropout: Sequence[float],
-    tags: Indices,
-    train: Indices,
-    tested: Indices,
-    labels: int,
-) -> _Array:
-    """Train on some tokens, and give each of the `tested` ones a probability for each tag.
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    """The values that each feature had in training, and a row of weights for each of them."""
 
-    :param features: Categorical columns, with a value for every token.
-    :param dropout: How often training hides each column.
-    """
-    rows, size = np.empty((len(train) + len(tested), len(features)), np.int32), 1
-    for column, values in enumerate(features):  # row 0 of the weights stays 0, for unseen values
-        known, numbers = np.unique(values[train], return_inverse=True)
-        places = np.searchsorted(known, values[tested]).clip(max=len(known) - 1)
-        rows[: len(train), column] = size + numbers
-        rows[len(train) :, column] = np.where(known[places] == values[tested], size + places, 0)
-        size += len(known)
-    weights = _fit(rows[: len(train)], np.array(dropout), tags[train], (size, 1 + 4 * labels))
-    return _softmax(_incidence(rows[len(train) :], size) @ weights)
+    values: Sequence[Indices]
+    weights: _Array  # row 0 stays 0, for unseen values
+
+    @classmethod
+    def fit(
+        cls, features: Sequence[Indices], dropout: Sequence[float], tags: Indices, labels: int
+    ) -> "Tagger":
+        """Train on categorical columns. `dropout` says how often training hides each."""
+        rows, values, size = np.empty((len(tags), len(features)), np.int32), [], 1
+        for column, own in enumerate(features):
+            known, numbers = np.unique(own, return_inverse=True)
+            rows[:, column], size = size + numbers, size + len(known)
+            values.append(known)
+        return cls(values, _fit(rows, np.array(dropout), tags, (size, 1 + 4 * labels)))
+
+    def probabilities(self, features: Sequence[Indices]) -> _Array:
+        """For each token, the probability of each tag."""
+        rows, size = np.empty((len(features[0]), len(features)), np.int32), 0
+        for column, (own, known) in enumerate(zip(features, self.values, strict=True)):
+            found = look_up(known, own)
+            rows[:, column], size = np.where(found, size + found, 0), size + len(known)
+        return _softmax(_incidence(rows, len(self.weights)) @ self.weights)
+
+
+def look_up(known: Indices, values: Indices) -> Indices:
+    """Each value's place among the sorted `known` ones, counted from 1, or 0 if it has none."""
+    places = np.searchsorted(known, values)
+    return (
+        np.where(known.take(places, mode="clip") == values, places + 1, 0) if len(known) else places
+    )
 
 
 def _fit(rows: NDArray[np.int32], dropout: Floats, tags: Indices, shape: tuple[int, int]) -> _Array:

@@ -64,6 +64,24 @@ def read_target(source: Source, options: ReadOptions | None, by: Sequence[str] =
     return Target(corpus, count if count > len(corpus) else None, slices, periods, notes=notes)
 
 
+def read_labelled(
+    source: Source, options: ReadOptions | None, labels: Sequence[str], label_map: Mapping[str, str]
+) -> Corpus:
+    """Read an annotation tool's export, and match its labels to the source's `labels`.
+
+    One that matches none stays as it is, unless `label_map` drops it.
+    """
+    # The keys that the user named are those of the other files, not of the export.
+    export = replace(options or ReadOptions(), text_key=None, spans_key=None, input_format=None)
+    gold = read_corpus(source, export)
+    if not gold.labels:
+        raise HardsplitError("the labelled sentences have no mentions. Give the tool's export.")
+    guessed = complete_label_map(label_map, gold.labels, labels)
+    return relabel_corpus(
+        gold, {k: v for k, v in guessed.items() if v != DROPPED or k in label_map}
+    )
+
+
 def with_labels(
     target: Target,
     source: Source,
@@ -72,20 +90,8 @@ def with_labels(
     labels: Sequence[str],
     label_map: Mapping[str, str],
 ) -> Target:
-    """Add labelled sentences: those that `select` chose in `folder`, or else a random sample.
-
-    Their labels are matched to the source's `labels`. One that matches none counts as missed,
-    unless `label_map` drops it.
-    """
-    # The keys that the user named are those of the target, not of the tool's export.
-    export = replace(options or ReadOptions(), text_key=None, spans_key=None, input_format=None)
-    gold = read_corpus(source, export)
-    if not gold.labels:
-        raise HardsplitError("the labelled sentences have no mentions. Give the tool's export.")
-    guessed = complete_label_map(label_map, gold.labels, labels)
-    gold = relabel_corpus(
-        gold, {k: v for k, v in guessed.items() if v != DROPPED or k in label_map}
-    )
+    """Add labelled sentences: those that `select` chose in `folder`, or else a random sample."""
+    gold = read_labelled(source, options, labels, label_map)
     keys, corpus = [text_key(document.words) for document in gold], target.corpus
     selection = Selection.read(folder) if folder else None
     chosen = selection.weights if selection else {}

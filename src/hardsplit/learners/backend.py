@@ -21,6 +21,8 @@ _TRAINING_MODULES = (
     "hardsplit.formats.spacy_docs.encoding",
     "hardsplit.learners.spacy_model",
     "hardsplit.learners.spacy_training",
+    "hardsplit.remedies",
+    "hardsplit.remedies.labelled_target",
     "hardsplit.scoring.counts",
 )
 # Floats per vector register in each x86 kernel. OpenBLAS's older kernels and all others count 0.

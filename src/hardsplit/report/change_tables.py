@@ -40,7 +40,7 @@ def change_tables(change: Change) -> Iterator[Table]:
     yield Table(
         f"{change.new_name} against {change.old_name}",
         ["Measure", *_HEADER],
-        [[name, *_cells(shift)] for name, shift in whole.items()],
+        [[name, *shift_cells(shift)] for name, shift in whole.items()],
         "The interval covers the choice of test documents, not the seed that each model had.",
     )
     for by in dict.fromkeys(part.by for part in change.parts):
@@ -48,7 +48,7 @@ def change_tables(change: Change) -> Iterator[Table]:
         yield Table(
             f"{'F' if parts[0].f else 'Recall'} by {by}",
             [by.capitalize(), "Mentions", *_HEADER],
-            [[part.value, f"{part.mentions:,}", *_cells(_main(part))] for part in parts],
+            [[part.value, f"{part.mentions:,}", *shift_cells(_main(part))] for part in parts],
             "Verdicts allow for the number of parts.",
         )
 
@@ -75,7 +75,8 @@ def _name(part: PartChange) -> str:
     return part.value if part.by == "label" else f"{part.by} {part.value}"
 
 
-def _cells(shift: Shift) -> list[str]:
+def shift_cells(shift: Shift) -> list[str]:
+    """The old score, the new one, their difference, its interval and the verdict."""
     return [
         points(shift.old),
         points(shift.new),

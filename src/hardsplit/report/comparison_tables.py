@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hardsplit.engine.results import Comparison, Drop, Estimate, Row, StudyResults
+from hardsplit.report.remedy_tables import cost_tables, curve_tables
 from hardsplit.report.score_tables import by_model, gap_tables, published_tables
 from hardsplit.report.table import MISSING, Marked, Table, interval, listed, points
 
@@ -14,6 +15,8 @@ def comparison_tables(results: StudyResults) -> Iterator[Table]:
     yield from origin_tables(results.rows)
     yield from config_tables(results.comparisons)
     yield from external_tables(results.rows)
+    yield from curve_tables(results.rows)
+    yield from cost_tables(results.rows)
 
 
 def origin_tables(rows: Sequence[Row]) -> Iterator[Table]:

@@ -12,6 +12,7 @@ from hardsplit.report import cause_tables, score_tables
 from hardsplit.report.change_tables import change_sentences, change_tables
 from hardsplit.report.comparison_tables import comparison_tables
 from hardsplit.report.forecast_tables import forecast_tables
+from hardsplit.report.remedy_tables import improvement_table
 from hardsplit.report.slice_tables import slice_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Marked, Table
@@ -36,6 +37,9 @@ def _all_tables(results: StudyResults) -> Iterator[Table]:
     rows = results.rows
     if results.change:
         yield from change_tables(results.change)
+        return
+    if results.improvement:
+        yield improvement_table(results.improvement)
         return
     yield from forecast_tables(rows)
     yield from score_tables.drop_tables(rows)

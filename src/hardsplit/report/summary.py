@@ -10,6 +10,7 @@ from hardsplit.engine.results import Breakdown, Drop, Novelty, Row, Scores, Stud
 from hardsplit.report.change_tables import change_sentences
 from hardsplit.report.comparison_tables import estimates_by_sample
 from hardsplit.report.forecast_tables import forecast_sentences
+from hardsplit.report.remedy_tables import improvement_sentences
 from hardsplit.report.score_tables import baseline_row, by_model
 from hardsplit.report.table import interval, listed, points
 
@@ -18,6 +19,8 @@ def summarise(results: StudyResults) -> list[str]:
     """A paragraph for each forecast, and then one for each dataset and config."""
     if results.change:
         return [" ".join(change_sentences(results.change))]
+    if results.improvement:
+        return [" ".join(improvement_sentences(results.improvement))]
     rows = results.rows
     groups = by_model(rows)
     paragraphs = [
