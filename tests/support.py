@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
+from hardsplit.core.overlaps import in_order
 from hardsplit.formats import read_corpus, read_input
 
 ROOT = Path(__file__).parents[1]
@@ -43,18 +45,21 @@ def demo():
 
 
 def marked(*sentences, **details):
-    """A document from sentences such as "[Tavi Orlune|PER] left ."."""
-    words, mentions, starts = [], [], []
+    """A document from sentences such as "[Tavi Orlune|PER] left .". Mentions may nest."""
+    words, mentions, starts, opened = [], [], [], []
     for sentence in sentences:
         starts.append(len(words))
         for word in sentence.split():
-            if word.startswith("["):
-                start, word = len(words), word[1:]
-            if word.endswith("]"):
+            while word.startswith("["):
+                opened.append(len(words))
+                word = word[1:]
+            labels = []
+            while word.endswith("]"):
                 word, label = word[:-1].rsplit("|", 1)
-                mentions.append(Mention(start, len(words) + 1, label))
+                labels.insert(0, label)
+            mentions += [Mention(opened.pop(), len(words) + 1, label) for label in labels]
             words.append(word)
-    return Document(tuple(words), tuple(mentions), tuple(starts), **details)
+    return Document(tuple(words), in_order(mentions), tuple(starts), **details)
 
 
 def invented_word(random):
@@ -171,6 +176,15 @@ def documents(draw, words=WORDS, labels=("PER", "LOC", "creative-work")):
         st.dictionaries(st.sampled_from(["date", "id", "doc_id"]), st.sampled_from(["a", "b c"]))
     )
     return Document(tuple(tokens), tuple(mentions), tuple(sorted(starts)), bytes(spaces), meta)
+
+
+@st.composite
+def nested_documents(draw):
+    """Mentions anywhere: nested, crossing, and with two labels on one span."""
+    document = draw(documents(st.sampled_from(["Tavi", "Orlune", "Velmora", "of", "the", ","])))
+    edges = st.lists(st.integers(0, len(document)), min_size=2, max_size=2, unique=True).map(sorted)
+    spans = draw(st.lists(st.tuples(edges, st.sampled_from(["PER", "LOC"])), max_size=6))
+    return replace(document, mentions=in_order(Mention(*span, label) for span, label in spans))
 
 
 def command(*arguments):

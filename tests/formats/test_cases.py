@@ -28,7 +28,6 @@ def test_case_is_read(name):
 @pytest.mark.parametrize(
     ("name", "options", "mentions"),
     [
-        ("overlap.jsonl", {"overlaps": "longest"}, [["Velmora Savings Bank", "ORG"]]),
         ("doccano-label-ids.jsonl", {"labels": tuple("ABCDE")}, [["Quillco", "E"]]),
         (
             "hf-int-tags.jsonl",

@@ -59,10 +59,11 @@ def test_spacy_reads_all_annotations_back(tmp_path, annotated):
 
 
 def test_mentions_in_a_span_group_are_not_overlooked(tmp_path, annotated):
+    annotated.spans["mine"] = list(annotated.spans.pop("sc"))
     DocBin(docs=[annotated]).to_disk(path := tmp_path / "in.spacy")
     with pytest.raises(HardsplitError, match="--span-group"):
         read_corpus(path)
-    corpus = read_corpus(path, ReadOptions(span_group="sc", overlaps="longest"))
+    corpus = read_corpus(path, ReadOptions(span_group="mine", overlaps="longest"))
     assert surfaces(corpus) == [["Tavi left Velmora", "EVENT"]]
 
 

@@ -341,12 +341,10 @@ def test_webanno_has_custom_layers_escapes_and_parts_of_tokens(saved):
         "1-1\t0-2\t🎈\tX\t_\n1-2\t3-11\tpro-Port\tX\t_\n"
         "1-2.1\t7-11\tPort\t_\tGPE\\_LOC[4]\n1-3\t12-19\tVelmora\tX\tGPE\\_LOC[4]|TOWN[5]\n"
     )
-    with pytest.raises(HardsplitError, match="overlapping"):
-        read_corpus(saved("a.tsv", content))
-    corpus = read_corpus(saved("a.tsv", content), ReadOptions(overlaps="longest"))
+    corpus = read_corpus(saved("a.tsv", content))
     assert (corpus[0].text(), surfaces(corpus)) == (
         "🎈 pro-Port Velmora",
-        [["Port Velmora", "GPE_LOC"]],
+        [["Port Velmora", "GPE_LOC"], ["Velmora", "TOWN"]],
     )
 
 

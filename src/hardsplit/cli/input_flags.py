@@ -23,7 +23,9 @@ class ReadFlags:
     labels: Annotated[str, Option(metavar="A,B|FILE", help="Names of integer tags, from 0.")] = ""
     tag_column: Annotated[int | None, Option(help="The column with the tags, from 1.")] = None
     span_group: Annotated[str | None, Option(help="Read mentions from this span group.")] = None
-    overlaps: Annotated[Literal["error", "longest"], Option(help="Where spans overlap.")] = "error"
+    overlaps: Annotated[
+        Literal["keep", "longest", "error"], Option(help="Where mentions overlap.")
+    ] = "keep"
     disagreement: Annotated[
         Literal["error", "first", "last"], Option(help="For annotations that differ.")
     ] = "error"

@@ -1,11 +1,12 @@
 """A batcher that fits any corpus into a fixed number of steps, so that one schedule suits all."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import registry
 
@@ -55,9 +56,9 @@ class ScaledBatcher:
             yield list(batch.values())
 
     def _order(self, pieces: list[Example], rng: np.random.Generator) -> Iterator[int]:
-        probabilities = np.array(
-            [1.0 if piece.reference.ents else self.keep_empty for piece in pieces]
-        )
+        golds = (piece.reference for piece in pieces)
+        has_mention = [bool(gold.ents) or any(gold.spans.values()) for gold in golds]
+        probabilities = np.where(has_mention, 1.0, self.keep_empty)
         while True:
             yield from rng.permutation(
                 np.flatnonzero(rng.random(len(pieces)) < probabilities)
@@ -89,6 +90,14 @@ def _cut(doc: Doc, length: int) -> Iterator[Example]:
     words = [token.text for token in doc]
     spaces = doc.to_array("SPACY").astype(bool).tolist()
     tags: Any = doc.to_array(["ENT_IOB", "ENT_TYPE"])
+    groups = {
+        key: sorted((span.start, span.end, span.label) for span in group)
+        for key, group in doc.spans.items()
+    }
     for start, end in piece_bounds(doc, length):
         bare = Doc(doc.vocab, words=words[start:end], spaces=spaces[start:end])
-        yield Example(bare, bare.copy().from_array(["ENT_IOB", "ENT_TYPE"], tags[start:end]))
+        gold = bare.copy().from_array(["ENT_IOB", "ENT_TYPE"], tags[start:end])
+        for key, spans in groups.items():
+            own = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+            gold.spans[key] = [Span(gold, a - start, b - start, x) for a, b, x in own if b <= end]
+        yield Example(bare, gold)

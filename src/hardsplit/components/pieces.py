@@ -27,6 +27,9 @@ def on_model_tokens(example: Example) -> Doc:
     mentions, tags = example.get_aligned_ents_and_ner()
     unknown = [doc[index : index + 1] for index, tag in enumerate(tags) if tag in (None, "-")]
     doc.set_ents([Span(doc, m.start, m.end, m.label) for m in mentions], missing=unknown)
+    for key, group in gold.spans.items():
+        aligned = example.get_aligned_spans_y2x(group, allow_overlap=True)
+        doc.spans[key] = [Span(doc, span.start, span.end, span.label) for span in aligned]
     return doc
 
 
@@ -34,12 +37,14 @@ def piece_bounds(doc: Doc, length: int) -> Iterator[tuple[int, int]]:
     """Token ranges that cover `doc`, each of at most `length` tokens unless a mention is longer.
 
     A piece ends at a sentence start where it can, and never inside a mention, not even one that
-    crosses a sentence boundary.
+    crosses a sentence boundary. Nor does it end inside a member of a span group that would fit.
     """
     start = 0
     if len(doc) > length:
         iob, sentence_start = doc.to_array(["ENT_IOB", "SENT_START"]).T
         allowed = iob != _INSIDE
+        for span in (span for group in doc.spans.values() for span in group if len(span) <= length):
+            allowed[span.start + 1 : span.end] = False
         while len(doc) - start > length:
             window = slice(start + 1, start + length + 1)
             cuts = np.flatnonzero(allowed[window] & (sentence_start[window] == 1))

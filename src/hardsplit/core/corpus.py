@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from hardsplit.core.document import Document
 from hardsplit.core.hashing import digest
+from hardsplit.core.overlaps import first_overlap
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -78,6 +79,7 @@ class Corpus:
     :param formats: The format that each of its files was read as.
     :param as_read: What the files held for each document, if that was kept to be written back.
     :param left_out: The positions, among all texts in its files, of those that were not gold.
+    :param from_overlapping: Whether it is a part of a corpus in which mentions overlap.
     """
 
     documents: Sequence[Document]
@@ -89,6 +91,7 @@ class Corpus:
     formats: Mapping[str, str] = field(default_factory=dict)
     as_read: Sequence[Original] = ()
     left_out: Sequence[int] = ()
+    from_overlapping: bool = False
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -106,7 +109,8 @@ class Corpus:
         """
         chosen = list(indices)
         as_read = [self.as_read[index] for index in chosen] if self.as_read else ()
-        return Corpus([self.documents[index] for index in chosen], self.lang, as_read=as_read)
+        documents = [self.documents[index] for index in chosen]
+        return Corpus(documents, self.lang, as_read=as_read, from_overlapping=self.has_overlaps)
 
     def originals(self) -> Sequence[Sequence[Document]]:
         """The documents that each row stands for: itself, unless rows are groups."""
@@ -168,6 +172,11 @@ class Corpus:
     def labels(self) -> list[str]:
         """The labels that occur, in order."""
         return sorted({mention.label for document in self for mention in document.mentions})
+
+    @cached_property
+    def has_overlaps(self) -> bool:
+        """Whether mentions overlap in it, or in the corpus that it was selected from."""
+        return self.from_overlapping or any(first_overlap(d.mentions) for d in self)
 
     @cached_property
     def field_names(self) -> list[str]:

@@ -58,7 +58,7 @@ class Document:
     """The smallest thing that a split moves.
 
     :param words: Its tokens.
-    :param mentions: In order, and without overlaps.
+    :param mentions: By their start, an outer one before those inside it. They may overlap.
     :param sentence_starts: The index of each sentence's first token.
     :param spaces: 1 for each token that a space follows, else 0. None if the text is unknown.
     :param meta: Its metadata, as in spaCy's `user_data`.

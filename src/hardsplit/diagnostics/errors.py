@@ -20,19 +20,43 @@ class Error(NamedTuple):
     mention: Mention  # the gold one, unless the error is a spurious prediction
 
 
+class _Pairing(NamedTuple):
+    """One document's mentions, paired one to one by their boundaries."""
+
+    pairs: list[tuple[Mention, str | None]]  # each gold mention, and the label predicted for it
+    extra: list[Mention]  # the predictions left over
+
+
+def _pair(gold: Sequence[Mention], predicted: Sequence[Mention]) -> _Pairing:
+    """Exact matches go first, as a span can have several labels."""
+    exact = set(gold).intersection(predicted)
+    others: dict[tuple[int, int], list[Mention]] = {}
+    for mention in predicted:
+        if mention not in exact:
+            others.setdefault(mention[:2], []).append(mention)
+    pairs: list[tuple[Mention, str | None]] = []
+    for mention in gold:
+        rivals = [mention] if mention in exact else others.get(mention[:2])
+        pairs.append((mention, rivals.pop().label if rivals else None))
+    return _Pairing(pairs, [mention for left in others.values() for mention in left])
+
+
 def find_errors(gold: Corpus, predictions: PredictedMentions) -> Iterator[Error]:
-    """One error for each gold mention not found, and for each prediction that touches none."""
+    """One error for each gold mention not found, and for each prediction touching none of those.
+
+    So a mention inside one that was found is missed, and has no wrong boundary.
+    """
     for index, (document, predicted) in enumerate(zip(gold, predictions, strict=True)):
-        labels = {mention[:2]: mention.label for mention in predicted}
-        claimed, annotated = _tokens(predicted), _tokens(document.mentions)
-        for mention in document.mentions:
-            if mention[:2] not in labels:
+        pairs, extra = _pair(document.mentions, predicted)
+        claimed, unfound = _tokens(extra), _tokens([m for m, label in pairs if label is None])
+        for mention, label in pairs:
+            if label is None:
                 is_missed = claimed.isdisjoint(range(*mention[:2]))
                 yield Error("missed" if is_missed else "wrong boundary", index, mention)
-            elif labels[mention[:2]] != mention.label:
+            elif label != mention.label:
                 yield Error("wrong label", index, mention)
-        for mention in predicted:
-            if annotated.isdisjoint(range(*mention[:2])):
+        for mention in extra:
+            if unfound.isdisjoint(range(*mention[:2])):
                 yield Error("spurious", index, mention)
 
 
@@ -44,24 +68,28 @@ def count_errors(runs: Iterable[tuple[Corpus, PredictedMentions]]) -> dict[str, 
 
 def confusion(gold: Corpus, predictions: PredictedMentions) -> Counter[tuple[str, str]]:
     """Counts of (gold label, predicted label) for spans with the same boundaries."""
-    pairs: Counter[tuple[str, str]] = Counter()
+    counts: Counter[tuple[str, str]] = Counter()
     for document, predicted in zip(gold, predictions, strict=True):
-        guessed = {mention[:2]: mention.label for mention in predicted}
-        for mention in document.mentions:
-            pairs[mention.label, guessed.pop(mention[:2], NO_MENTION)] += 1
-        for label in guessed.values():
-            pairs[NO_MENTION, label] += 1
-    return pairs
+        pairs, extra = _pair(document.mentions, predicted)
+        for mention, label in pairs:
+            counts[mention.label, label or NO_MENTION] += 1
+        for mention in extra:
+            counts[NO_MENTION, mention.label] += 1
+    return counts
 
 
 def partial_score(gold: Corpus, predictions: PredictedMentions) -> Score:
     """A prediction counts if it overlaps a gold mention of its label that no other has claimed."""
     found = 0
     for document, predicted in zip(gold, predictions, strict=True):
-        owner = {token: m for m in document.mentions for token in range(m.start, m.end)}
-        matched = set()
-        for start, end, label in predicted:
-            touched = (owner[token] for token in range(start, end) if token in owner)
+        exact = set(document.mentions).intersection(predicted)
+        owners: dict[int, list[Mention]] = {}
+        for mention in (m for m in reversed(document.mentions) if m not in exact):  # inner first
+            for token in range(mention.start, mention.end):
+                owners.setdefault(token, []).append(mention)
+        matched = set(exact)
+        for start, end, label in (mention for mention in predicted if mention not in exact):
+            touched = (m for token in range(start, end) for m in owners.get(token, ()))
             if match := next((m for m in touched if m.label == label and m not in matched), None):
                 matched.add(match)
         found += len(matched)

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.overlaps import longest
 from hardsplit.diagnostics.findings import Findings, find_problems
 from hardsplit.diagnostics.novelty import Memory
 
@@ -45,6 +46,7 @@ class Inspection(Contents, Leakage, Findings):
 
     formats: dict[str, str]  # of each file
     fields: list[str]
+    overlapping_mentions: int  # those beside the longest, which label errors are not sought in
     parts: NotRequired[dict[str, Contents]]
 
 
@@ -61,6 +63,11 @@ def describe(corpus: Corpus) -> Contents:
     }
 
 
+def count_overlapping(corpus: Corpus) -> int:
+    """How many mentions are left over where only the longest of overlapping ones are kept."""
+    return sum(len(d.mentions) - len(longest(d.mentions)) for d in corpus)
+
+
 def inspect_corpus(
     corpus: Corpus, *, limit: int = MOST_LISTED, rank: bool | None = None
 ) -> Inspection:
@@ -71,6 +78,7 @@ def inspect_corpus(
         **describe(corpus),
         "formats": dict(corpus.formats),
         "fields": corpus.field_names,
+        "overlapping_mentions": count_overlapping(corpus),
         **find_problems(corpus, limit, rank),  # type: ignore[typeddict-item]
     }
     if not corpus.standard:

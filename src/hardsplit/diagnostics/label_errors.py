@@ -1,4 +1,7 @@
-"""Rank sentences by how much likelier a small correction is than the labels that they have."""
+"""Rank sentences by how much likelier a small correction is than the labels that they have.
+
+The tagger gives each token one tag, so of overlapping mentions only the longest are judged.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,6 +10,7 @@ import numpy as np
 
 from hardsplit.core.corpus import Indices, count_features
 from hardsplit.core.document import Mention
+from hardsplit.core.overlaps import longest
 from hardsplit.diagnostics.quick_tagger import Matrix, held_out_log_probabilities
 from hardsplit.diagnostics.sentences import Sentence
 
@@ -45,7 +49,7 @@ def cross_validate(sentences: Sequence[Sentence]) -> Tagging:
     starts = np.cumsum([0, *(len(each.words) for each in sentences)])
     tags = np.zeros(starts[-1], np.intp)
     for offset, sentence in zip(starts, sentences, strict=False):
-        for start, end, label in sentence.mentions:
+        for start, end, label in longest(sentence.mentions):
             tags[offset + start : offset + end] = _classes(end - start, _number(label, labels))
     words, rows = [each.words for each in sentences], np.array([each.row for each in sentences])
     found = held_out_log_probabilities(words, rows, tags, 1 + 4 * len(labels))
@@ -58,6 +62,8 @@ def rank_corrections(sentences: Sequence[Sentence], tagging: Tagging) -> list[Co
     gains = floored - floored[np.arange(len(floored)), tagging.tags][:, None]
     best: dict[int, Correction] = {}
     for each in (*_additions(tagging, gains), *_changes(sentences, tagging, gains)):
+        if each.new in sentences[each.sentence].mentions:
+            continue  # the tagger prefers a mention that is there, beside a longer one
         if each.sentence not in best or each.score > best[each.sentence].score:
             best[each.sentence] = each
     return sorted(best.values(), key=lambda each: (-each.score, each.sentence))
@@ -102,7 +108,7 @@ def _changes(
     for index, sentence in enumerate(sentences):
         window = slice(*tagging.starts[index : index + 2])
         tags, own = tagging.tags[window].tolist(), gains[window]
-        for old in sentence.mentions:
+        for old in longest(sentence.mentions):
             scored = (
                 (_score(old, new, tagging.labels, own), new)
                 for new in _near(old, tags, tagging.labels)

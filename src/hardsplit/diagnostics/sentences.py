@@ -42,7 +42,7 @@ class Sentence(NamedTuple):
         offset = self.document.sentence_starts[self.number]
         spaces = self.document.trailing_spaces()[offset + first : offset + last]
         words = list(self.words[first:last])
-        for start, end, label in self.mentions:
+        for start, end, label in reversed(self.mentions):  # an inner one closes first
             if first < end and start < last:
                 words[max(start, first) - first] = "[" + words[max(start, first) - first]
                 words[min(end, last) - first - 1] += f"|{label}]"

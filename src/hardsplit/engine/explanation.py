@@ -147,12 +147,15 @@ def excerpt(document: Document, focus: Mention, predicted: Sequence[Mention]) ->
     first, last = next(bounds for bounds in document.sentences() if focus.start < bounds[1])
     start = max(first, focus.start - _CONTEXT_TOKENS)
     end = min(max(last, focus.end), focus.end + _CONTEXT_TOKENS)
-    gold, guessed = (
-        [mention for mention in mentions if mention.start < end and start < mention.end]
-        for mentions in (document.mentions, predicted)
-    )
-    start = min([start, *(mention.start for mention in gold + guessed)])
-    end = max([end, *(mention.end for mention in gold + guessed)])
+    while True:  # a mention at the edge widens the excerpt, which may then reach others
+        gold, guessed = (
+            [mention for mention in mentions if mention.start < end and start < mention.end]
+            for mentions in (document.mentions, predicted)
+        )
+        edges = [start, end, *(edge for mention in gold + guessed for edge in mention[:2])]
+        if (start, end) == (min(edges), max(edges)):
+            break
+        start, end = min(edges), max(edges)
 
     def in_characters(mentions: Sequence[Mention]) -> list[tuple[int, int, str]]:
         return [

@@ -14,6 +14,7 @@ from hardsplit.core.errors import UnsuitableCorpusError, located, unknown_name
 from hardsplit.core.groups import Grouping, find_groups
 from hardsplit.core.split import Details, Split
 from hardsplit.diagnostics.checks import leak_notes
+from hardsplit.engine.overlap_notes import UNCALIBRATED, overlap_notes
 from hardsplit.engine.study import Dataset, Study, baseline_of
 from hardsplit.engine.workspace import DocumentSet, corpus_folder, stored_splits
 from hardsplit.formats.language import language_notes
@@ -75,6 +76,11 @@ class DatasetSets:
             self.specs[self.baseline] = spec = replace(spec, keep_parts=grouping != Grouping())
             baseline = self._partitions(self.baseline, spec)
             self.partitions = {self.baseline: baseline, **self.partitions}
+        name = self.baseline if self.baseline in self.partitions else next(iter(self.partitions))
+        tested = {f"the test set of {name}": self.partitions[name][0].test.corpus}
+        sources = {dataset.name: corpus, **({} if study.is_stress_test else tested)}
+        learners = study.learners.get(corpus.lang, ())
+        self.notes += overlap_notes({**sources, **dataset.external}, learners)
 
     def groups(self, name: str) -> Indices:
         """The group of each document under one split. It serves that split's control too."""
@@ -121,6 +127,7 @@ class DatasetSets:
         if (target := self.dataset.target) is None:
             return None
         self.notes += target.notes
+        self.notes += [UNCALIBRATED] if self.dataset.corpus.has_overlaps else []
         text = target.text
         return DocumentSet(text, np.arange(len(text)), self._folder("target") / "text")
 

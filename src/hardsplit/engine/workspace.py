@@ -43,7 +43,7 @@ class DocumentSet:
     def key(self) -> str:
         """A hash of the documents, and of the code that writes them."""
         writer = package_fingerprint("hardsplit.formats.spacy_docs.encoding")
-        return digest(self.corpus.document_digests, writer)[:KEY_LENGTH]
+        return digest(self.corpus.document_digests, self.corpus.has_overlaps, writer)[:KEY_LENGTH]
 
     @property
     def path(self) -> Path:

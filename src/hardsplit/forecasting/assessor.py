@@ -51,7 +51,9 @@ def assess(evidence: Evidence, confidences: Sequence[float] | None = None) -> As
     misses = gold[~_among(gold, predicted)]
     is_missed = np.isin(np.arange(tested), misses[:, 0])
     features = _with_predictions(evidence.of_tokens, predicted, right)
-    missed = expit(_regress(features, is_missed))
+    # Overlapping mentions can start at one token, which then stands for several misses.
+    per_start = max(1, len(misses)) / max(1, is_missed.sum())
+    missed = np.minimum(1, expit(_regress(features, is_missed)) * per_start)
     # The taggers say which label a miss has. They share the model's confusions, so rescale them.
     shares = evidence.start_labels
     counted = np.bincount(misses[:, 2], minlength=len(evidence.labels))

@@ -4,10 +4,10 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.overlaps import first_overlap, in_order, longest
 from hardsplit.formats.options import ReadOptions
 
 logger = logging.getLogger(__name__)
@@ -53,25 +53,20 @@ def tidy_mentions(
         if (start, end, label) != mention:
             repairs.add("trimmed white space from the edge of a mention", where)
         trimmed.add(Mention(start, end, label))
-    ordered = sorted(trimmed, key=lambda mention: (mention.start, -mention.end, mention.label))
-    clash = next(((a, b) for a, b in pairwise(ordered) if b.start < a.end), None)
-    if clash is None:
-        return tuple(ordered)
+    ordered = in_order(trimmed)
+    if options.overlaps == "keep" or (clash := first_overlap(ordered)) is None:
+        return ordered
     if options.overlaps == "error":
         first, second = (" ".join(words[start:end]) for start, end, _ in clash)
         raise HardsplitError(
-            f'overlapping spans: "{first}" and "{second}". NER needs mentions that do not '
-            "overlap: mend them, or keep the longest with --overlaps longest.",
+            f'overlapping spans: "{first}" and "{second}". Mend them, or read them with '
+            "--overlaps keep or --overlaps longest.",
             where=where,
         )
-    kept, taken = [], bytearray(len(words))
-    for mention in sorted(ordered, key=lambda mention: mention.start - mention.end):
-        if any(taken[mention.start : mention.end]):
-            repairs.add("left out a mention that overlaps a longer one", where)
-        else:
-            taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
-            kept.append(mention)
-    return tuple(sorted(kept))
+    kept = longest(ordered)
+    for _ in range(len(ordered) - len(kept)):
+        repairs.add("left out a mention that overlaps a longer one", where)
+    return tuple(kept)
 
 
 def unify_label_case(documents: list[Document], repairs: Repairs) -> list[Document]:
@@ -87,4 +82,6 @@ def unify_label_case(documents: list[Document], repairs: Repairs) -> list[Docume
             repairs.add(f"read the label {mention.label} as {label}", where)
         return mention._replace(label=label)
 
-    return [replace(d, mentions=tuple(respell(m, d.where) for m in d.mentions)) for d in documents]
+    return [
+        replace(d, mentions=in_order(respell(m, d.where) for m in d.mentions)) for d in documents
+    ]

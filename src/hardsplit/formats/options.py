@@ -25,6 +25,7 @@ InputFormat = Literal[
     "spans",
     "webanno",
 ]
+Overlaps = Literal["keep", "longest", "error"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +36,8 @@ class ReadOptions:
     :param encoding: That of the text files.
     :param labels: Names for integer tags, in the order of their ids.
     :param tag_column: The column with the tags, counted from 1.
-    :param span_group: Read mentions from this group of `doc.spans`, not from `doc.ents`.
-    :param overlaps: Whether overlapping spans are an error, or the longest is kept.
+    :param span_group: Read mentions from this group of `doc.spans`; "ents" names `doc.ents`.
+    :param overlaps: For overlapping mentions: "keep" all, keep the "longest", or an "error".
     :param disagreement: Whether a task's differing annotations are an error, or which is kept.
     :param file_per_document: Whether each file is one document.
     :param input_format: The files' format. By default, each file's own marks tell it.
@@ -49,7 +50,7 @@ class ReadOptions:
     labels: tuple[str, ...] = ()
     tag_column: int | None = None
     span_group: str | None = None
-    overlaps: Literal["error", "longest"] = "error"
+    overlaps: Overlaps = "keep"
     disagreement: Literal["error", "first", "last"] = "error"
     file_per_document: bool = False
     input_format: InputFormat | None = None
@@ -59,6 +60,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.input_format not in (None, *get_args(InputFormat)):
             raise unknown_name("input format", str(self.input_format), get_args(InputFormat))
+        if self.overlaps not in get_args(Overlaps):
+            raise unknown_name("rule for overlaps", self.overlaps, get_args(Overlaps))
 
 
 def name_label(number: int, names: Sequence[str], what: str, where: str) -> str:

@@ -7,6 +7,7 @@ from itertools import chain
 from hardsplit.core.corpus import Corpus, Original
 from hardsplit.core.document import Document
 from hardsplit.core.joining import join_documents
+from hardsplit.core.overlaps import SPANS_KEY
 
 _ATTRIBUTE_NAMES = {
     "LEMMA": "lemmas",
@@ -74,11 +75,18 @@ def contents(corpus: Corpus) -> set[str]:
         held.update(filter(None, map(_ATTRIBUTE_NAMES.get, document.attributes)))
         plain = len(document.fields()) if document.meta else 0
         values = [v for v in document.meta.values() if v not in (None, "", [], {}, ())]
+        groups = dict(document.span_groups or {})
+        is_mentions = {span[:3] for span in groups.get(SPANS_KEY, ())} == {*document.mentions}
+        spans = groups.pop(SPANS_KEY, ()) if is_mentions else ()
         extras = {
+            "kb_id": any(span.kb_id for span in spans),
+            "the mentions' ids": any(span.id for span in spans),
+            f'the other spans in doc.spans["{SPANS_KEY}"]': corpus.has_overlaps
+            and SPANS_KEY in groups,
             "spacing": document.spaces is not None,
             "that a text was not annotated": not document.annotated,
             "cats": document.cats,
-            "span groups": document.span_groups,
+            "span groups": groups,
             "metadata": plain,
             "lists and objects in the metadata": any(
                 isinstance(value, dict | list | tuple) for value in values

@@ -12,10 +12,13 @@ from typing import Any
 
 from confection import Config
 from spacy import util
+from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 
+from hardsplit.components.spans import SPANS_READER, outputs_of, span_keys
 from hardsplit.core.errors import HardsplitError, located, unknown_name
 from hardsplit.core.hashing import digest
+from hardsplit.core.overlaps import SPANS_KEY
 from hardsplit.core.template import TEMPLATE
 from hardsplit.formats.language import blank_pipeline, locate_pipeline
 from hardsplit.formats.text import read_lines
@@ -60,6 +63,7 @@ class SpacyLearner:
     needs: Needs
     speedups: bool
     notes: tuple[str, ...] = ()
+    only_ents: bool = True  # so it cannot find mentions that overlap
 
     def recipe(self, data: TrainingData) -> dict[str, bytes]:
         """The config, for plain `spacy train`."""
@@ -116,7 +120,7 @@ def _learner(
     if has_transformer and find_spec("spacy_transformers") is None:
         raise HardsplitError(_MISSING_EXTRA)
     try:
-        config = _fill(_adapt(util.load_config_from_str(text), choice, lang))
+        config, nlp = _fill(_adapt(util.load_config_from_str(text), choice, lang))
         settings = config.interpolate()
         util.registry.resolve(settings["training"], schema=ConfigSchemaTraining)
         util.registry.resolve(settings["corpora"])
@@ -144,6 +148,9 @@ def _learner(
         speedups,
     )
     notes = [f"The speed-ups are off, as they were not tested on {each}." for each in untested]
+    outputs = outputs_of(nlp)
+    if not outputs.ents and any("doc.ents" in nlp.get_pipe_meta(n).assigns for n in nlp.pipe_names):
+        notes.append(f"{name} is scored on its span categorizer's spans, and not on doc.ents.")
     return SpacyLearner(
         name=name,
         config=filled,
@@ -151,6 +158,7 @@ def _learner(
         needs=needs,
         speedups=speedups,
         notes=tuple(notes),
+        only_ents=not outputs.keys,
     )
 
 
@@ -172,6 +180,8 @@ def _adapt(own: Config, choice: ConfigChoice, lang: str) -> Config:
     config["training"]["seed"] = "${system.seed}"
     for part in ("train", "dev"):
         reader = util.dot_to_object(config, config["training"][f"{part}_corpus"])
+        if reader.get("@readers") == SPANS_READER:
+            reader = reader.get("reader", {})
         if "path" in reader:
             reader["path"] = f"${{paths.{part}}}"
         elif f"paths.{part}" not in str(reader).replace("paths:", "paths."):
@@ -189,18 +199,37 @@ def _override(config: Config, key: str, value: object) -> None:
     parent[last] = value
 
 
-def _fill(config: Config) -> Config:
-    """What `spacy init fill-config` does."""
+def _fill(config: Config) -> tuple[Config, Language]:
+    """What `spacy init fill-config` does, and the untrained pipeline."""
     nlp = util.load_model_from_config(config, auto_fill=True, validate=True)
-    if all(
-        type(pipe).__module__.startswith("spacy.")
-        and "doc.ents" not in nlp.get_pipe_meta(name).assigns
-        for name, pipe in nlp.pipeline
-    ):
-        raise HardsplitError("no component of its pipeline predicts entities. Add ner to it.")
+    is_built_in = all(type(pipe).__module__.startswith("spacy.") for _, pipe in nlp.pipeline)
+    if is_built_in and not outputs_of(nlp).components:
+        raise HardsplitError("no component of its pipeline predicts entities. Add ner or spancat.")
     filled: Config = nlp.config
     filled["components"].update(util.get_sourced_components(config))
-    return filled
+    if span_keys(nlp):
+        _train_on_spans(filled, outputs_of(nlp).keys)
+    return filled, nlp
+
+
+def _train_on_spans(config: Config, keys: Sequence[str]) -> None:
+    """Give the components their gold mentions, and pick checkpoints by the keys that they write."""
+    for part in ("train", "dev"):
+        place = config["training"][f"{part}_corpus"]
+        if (reader := util.dot_to_object(config, place)).get("@readers") != SPANS_READER:
+            # Beside the config's own reader, which other keys may refer to.
+            config["corpora"][f"{part}_spans"] = {"@readers": SPANS_READER, "reader": dict(reader)}
+            config["training"][f"{part}_corpus"] = f"corpora.{part}_spans"
+    weights = config["training"]["score_weights"]
+    # spancat's default weights name "sc" whatever its key, so every checkpoint would score 0.
+    if keys and SPANS_KEY not in keys and weights.get(f"spans_{SPANS_KEY}_f"):
+        for measure in "fpr":
+            weight, weights[f"spans_{SPANS_KEY}_{measure}"] = (
+                weights.get(f"spans_{SPANS_KEY}_{measure}"),
+                None,
+            )
+            for key in keys:
+                weights.setdefault(f"spans_{key}_{measure}", weight)
 
 
 def _references(value: object, key: str, workspace: Path) -> Iterator[object]:
@@ -229,5 +258,9 @@ def _references(value: object, key: str, workspace: Path) -> Iterator[object]:
 def _source_of(registry_name: str, name: str) -> Iterator[object]:
     with suppress(TypeError, ValueError, OSError):
         function = util.registry.get(registry_name, name)
-        if function.__module__.partition(".")[0] not in ("spacy", "thinc", "hardsplit"):
-            yield training_code_fingerprint([Path(inspect.getfile(function))])
+        if function.__module__.partition(".")[0] not in ("spacy", "srsly", "thinc", "hardsplit"):
+            file = Path(inspect.getfile(function))
+            try:
+                yield training_code_fingerprint([file])
+            except ImportError:  # a package's module, whose relative imports cannot be followed
+                yield path_fingerprint(file)

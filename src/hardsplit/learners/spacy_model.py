@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from hardsplit.components.spans import Outputs, outputs_of
 from hardsplit.learners.backend import backend
 from hardsplit.learners.protocols import Text, TextSpan
 from hardsplit.learners.speedups.pipeline import limit_batch_size
@@ -23,13 +25,9 @@ class SpacyModel:
 
     @property
     def labels(self) -> set[str]:
-        """The labels of the components that set `doc.ents`."""
-        return {
-            label
-            for name, pipe in self.nlp.pipeline
-            if "doc.ents" in self.nlp.get_pipe_meta(name).assigns
-            for label in getattr(pipe, "labels", ())
-        }
+        """The labels of the components whose mentions count."""
+        components = outputs_of(self.nlp).components
+        return {label for pipe in components for label in getattr(pipe, "labels", ())}
 
     def predict(self, texts: Sequence[Text]) -> list[list[TextSpan]]:
         """The mentions of each text."""
@@ -39,10 +37,22 @@ class SpacyModel:
         docs = (
             Doc(nlp.vocab, words=list(each.words)) if each.words else each.text for each in texts
         )
-        return [
-            [TextSpan(span.start_char, span.end_char, span.label_) for span in doc.ents]
-            for doc in nlp.pipe(docs)
-        ]
+        outputs = outputs_of(nlp)
+        return [_mentions(doc, outputs) for doc in nlp.pipe(docs)]
+
+
+def _mentions(doc: Doc, outputs: Outputs) -> list[TextSpan]:
+    """Each once, with the probability that a span categorizer gives it."""
+    found: dict[tuple[int, int, str], float | None] = {}
+    for group in (doc.spans[key] for key in outputs.keys if key in doc.spans):
+        scores = np.ravel(group.attrs.get("scores", ())).tolist()
+        for number, span in enumerate(group):
+            if span.label_ and len(span):
+                score = scores[number] if len(scores) == len(group) else None
+                found[span.start_char, span.end_char, span.label_] = score
+    for span in doc.ents if outputs.ents else ():
+        found.setdefault((span.start_char, span.end_char, span.label_), None)
+    return [TextSpan(*span, found[span]) for span in sorted(found)]
 
 
 @contextmanager

@@ -45,4 +45,5 @@ def perturb_corpus(
             "the perturbation changes no mention and no other token of this corpus, so it would "
             "measure nothing. Choose another perturbation or other options."
         )
-    return Perturbed(Corpus(documents, corpus.lang), +mentions, changed)
+    rewritten = Corpus(documents, corpus.lang, from_overlapping=corpus.has_overlaps)
+    return Perturbed(rewritten, +mentions, changed)

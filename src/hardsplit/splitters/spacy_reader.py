@@ -36,7 +36,8 @@ def split_reader(
             raise HardsplitError(f"fold is {fold}. It must be from 0 to {len(splits) - 1}.")
         if part not in splits[fold].indices:
             raise unknown_name("part", part, splits[fold].indices)
-        for gold in to_docs(corpus.select(splits[fold].indices[part]).documents, nlp.vocab):
+        documents = corpus.select(splits[fold].indices[part]).documents
+        for gold in to_docs(documents, nlp.vocab, as_spans=corpus.has_overlaps):
             if gold.has_unknown_spaces:
                 yield Example(Doc(nlp.vocab, words=[token.text for token in gold]), gold)
             else:

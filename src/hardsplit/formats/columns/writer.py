@@ -6,6 +6,7 @@ from dataclasses import replace
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.overlaps import first_overlap
 from hardsplit.core.tags import encode_tags
 from hardsplit.formats.columns import conllu
 from hardsplit.formats.columns.layout import DOCUMENT_ID_KEYS, DOCUMENT_MARKER
@@ -31,6 +32,13 @@ def _lines(document: Document, *, as_conllu: bool, metadata: bool) -> Iterator[s
     if any(map(DOCUMENT_MARKER.match, document.words)):
         message = "a token reads as a document marker. Write .jsonl or .spacy instead."
         raise HardsplitError(message, where=document.where)
+    if clash := first_overlap(document.mentions):
+        first, second = map(document.surface, clash)
+        raise HardsplitError(
+            f'"{first}" and "{second}" overlap, and a column of tags cannot hold both. Write '
+            ".spacy or .jsonl, or keep only the longest mentions with --overlaps longest.",
+            where=document.where,
+        )
     words = [word if word.isprintable() else _on_one_line(word) for word in document.words]
     tags = encode_tags(document.mentions, len(document))
     for name, value in document.fields().items() if metadata else ():

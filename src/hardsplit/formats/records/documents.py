@@ -7,8 +7,9 @@ from sys import intern
 from typing import Any
 
 from hardsplit.core.corpus import Original
-from hardsplit.core.document import Document, Mention
+from hardsplit.core.document import Document, GroupedSpan, Mention
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.overlaps import SPANS_KEY, first_overlap, longest
 from hardsplit.core.tags import decode_tags, parse_tag
 from hardsplit.formats.columns.conllu import UNIVERSAL_POS
 from hardsplit.formats.found import NOTHING_MORE, Found, Reading
@@ -58,6 +59,9 @@ def to_documents(records: Iterable[Record], reading: Reading, file: File) -> Ite
         if reading.keeps_originals:
             attributes = {"ENT_KB_ID": _token_links(document, links)} if links else {}
             original = replace(record.original, attributes=attributes, cats=_cats(record.meta))
+            if links and first_overlap(document.mentions):
+                spans = tuple(GroupedSpan(*m, links.get(m, ""), "") for m in document.mentions)
+                document = replace(document, span_groups={SPANS_KEY: spans})
         doubt = "" if document.mentions or record.why_not_gold else record.doubt
         yield Found(document, record.format, original, record.task, record.why_not_gold, doubt)
     cut = reading.repairs.counts[CUT_WORD] - cut_before
@@ -85,7 +89,7 @@ def _to_document(record: Record, reading: Reading) -> tuple[Document, dict[Menti
         bounds, placed = place_spans(text, bounds, record.spans, repairs, where)
         if on_tokens is None:
             mentions = placed
-        elif record.spans and (sorted(placed) != mentions or len(bounds) != len(words or ())):
+        elif record.spans and (set(placed) != set(mentions) or len(bounds) != len(words or ())):
             raise HardsplitError("its spans and its tags disagree. Keep one of them.", where=where)
         links = {m: span.kb_id for m, span in zip(placed, record.spans, strict=True) if span.kb_id}
         words = [text[start:end] for start, end in bounds]
@@ -188,7 +192,7 @@ def _attributes(record: Record, length: int) -> dict[str, tuple[str, ...]]:
 
 def _token_links(document: Document, links: Mapping[Mention, str]) -> tuple[str, ...]:
     ids = [""] * len(document)
-    for mention in document.mentions:
+    for mention in longest(document.mentions):
         ids[mention.start : mention.end] = [links.get(mention, "")] * (mention.end - mention.start)
     return tuple(ids)
 

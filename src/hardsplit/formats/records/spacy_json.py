@@ -6,10 +6,12 @@ from typing import Any
 
 from hardsplit.core.corpus import Original
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.overlaps import SPANS_KEY
 from hardsplit.formats.found import NOT_ANNOTATED
 from hardsplit.formats.records.documents import Record
 from hardsplit.formats.records.flat import flat_record, other_fields
 from hardsplit.formats.records.keys import Item, Keys, holds
+from hardsplit.formats.records.spans import read_span
 
 
 def is_spacy_json(item: Item) -> bool:
@@ -39,13 +41,29 @@ def read_spacy_json(item: Item, keys: Keys, where: str) -> Iterator[Record]:
         raise HardsplitError('a Doc needs its "text", and offsets for each token.', where=where)
     item["tokens"] = [text[token["start"] : token["end"]] for token in tokens] or None
     groups = item.pop("spans") if isinstance(item.get("spans"), dict) else {}
-    if group := keys.reading.options.span_group:
+    group = keys.reading.options.span_group
+    if group is None and _holds_ents(groups.get(SPANS_KEY), item.get("ents", []), where):
+        item["ents"] = groups.pop(SPANS_KEY)
+    elif group is None and groups.get(SPANS_KEY):
+        message = f"read ents, and not the other spans that --span-group {SPANS_KEY} would read"
+        keys.reading.repairs.add(message, where)
+    elif group and (group != "ents" or group in groups):
         item["ents"] = groups.get(group)
     record = flat_record(item, keys, where, keys.chosen or "ents")
     record.sentence_offsets = starts
     rest = (*record.original.rest, *other_fields([], tokens), *["span groups"] * bool(groups))
     record.original = Original(rest=rest)
     yield record
+
+
+def _holds_ents(spans: Any, ents: Any, where: str) -> bool:
+    """Whether a span group has all the `ents`, and so is no other layer of annotation."""
+    if not isinstance(spans, list) or not isinstance(ents, list):
+        return False
+    group, own = (
+        {span[:3] for raw in each for span in read_span(raw, (), where)} for each in (spans, ents)
+    )
+    return group >= own
 
 
 def _read_paragraph(paragraph: dict[str, Any], item: Item, where: str) -> Record:

@@ -16,6 +16,7 @@ from spacy.vocab import Vocab
 
 from hardsplit.core.document import Document, GroupedSpan, Mention
 from hardsplit.core.errors import HardsplitError, unknown_name
+from hardsplit.core.overlaps import SPANS_KEY
 from hardsplit.formats.found import Found, Reading
 from hardsplit.formats.mentions import tidy_mentions
 from hardsplit.formats.spacy_docs.encoding import (
@@ -25,6 +26,12 @@ from hardsplit.formats.spacy_docs.encoding import (
     MISSING,
     NUMERIC_ATTRIBUTES,
     stored_attributes,
+)
+from hardsplit.formats.spacy_docs.span_groups import (
+    from_group,
+    group_holds_ents,
+    group_mentions,
+    group_overlaps,
 )
 from hardsplit.formats.text import File
 
@@ -143,25 +150,44 @@ def _span_groups(doc: Doc) -> Mapping[str, tuple[GroupedSpan, ...]] | None:
     } or None
 
 
-def _choose_mentions(decoded: list[_Decoded], reading: Reading, where: str) -> list[Found]:
+def _choose_group(documents: Sequence[Document], reading: Reading, where: str) -> str | None:
+    """The span group that holds the mentions, or None for `doc.ents`."""
     options, group = reading.options, reading.options.span_group
-    groups = {name for document, _ in decoded for name in document.span_groups or ()}
+    groups = {name for document in documents for name in document.span_groups or ()}
     if group is None and options.spans_key in groups:
         group = options.spans_key
-    if group is not None and group not in groups:
-        raise unknown_name("span group", group, groups, where=where)
-    if group is None and groups and not any(document.mentions for document, _ in decoded):
+    if group in groups:
+        return group
+    if group not in (None, "ents"):
+        raise unknown_name("span group", str(group), groups, where=where)
+    if group or not groups:
+        return None
+    if not any(document.mentions for document in documents):
+        if SPANS_KEY in groups:
+            return SPANS_KEY
         raise HardsplitError(
             "there are no mentions in doc.ents. To read them from doc.spans, name one of "
             f"{', '.join(sorted(groups))} with --span-group.",
             where=where,
         )
+    if group_overlaps(documents) and group_holds_ents(documents):
+        return SPANS_KEY
+    if any({*group_mentions(d, SPANS_KEY)}.difference(d.mentions) for d in documents):
+        message = f"read doc.ents, and not the other spans that --span-group {SPANS_KEY} would read"
+        reading.repairs.add(message, where)
+    return None
+
+
+def _choose_mentions(decoded: list[_Decoded], reading: Reading, where: str) -> list[Found]:
+    options, documents = reading.options, [document for document, _ in decoded]
+    group = _choose_group(documents, reading, where)
+    is_nested = group == SPANS_KEY and group_overlaps(documents)
     chosen = []
     for document, unset in decoded:
         mentions, annotated = document.mentions, document.annotated
         if group is not None:
-            spans = (document.span_groups or {}).get(group)
-            mentions, annotated = tuple(Mention(*s[:3]) for s in spans or ()), spans is not None
+            mentions = group_mentions(document, group)
+            annotated = group in (document.span_groups or ())
         elif unset is not None and not reading.takes_predictions:
             raise HardsplitError(
                 f"spaCy has the entity annotation of {unset!r} as missing, so the annotation is "
@@ -169,6 +195,8 @@ def _choose_mentions(decoded: list[_Decoded], reading: Reading, where: str) -> l
                 where=document.where,
             )
         mentions = tidy_mentions(document.words, mentions, options, reading.repairs, document.where)
+        if is_nested:
+            document = from_group(document, mentions)
         if (mentions, annotated) != (document.mentions, document.annotated):
             document = replace(document, mentions=mentions, annotated=annotated)
         chosen.append(Found(document, "spacy", why_not_gold="never had its entities set"))

@@ -16,7 +16,9 @@ from spacy.vocab import Vocab
 from hardsplit.core.corpus import Corpus, number_values
 from hardsplit.core.document import Document
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.overlaps import SPANS_KEY
 from hardsplit.formats.columns.conllu import as_features
+from hardsplit.formats.spacy_docs.span_groups import for_spacy
 
 MISSING, INSIDE, OUTSIDE, BEGIN = range(4)  # the values of ENT_IOB
 NUMERIC_ATTRIBUTES = ("HEAD", "SENT_START")
@@ -24,8 +26,18 @@ BARE_TOKENS = "hardsplit_bare_tokens"
 _ALWAYS_WRITTEN = ("ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START")
 
 
-def to_docs(documents: Sequence[Document], vocab: Vocab) -> Iterator[Doc]:
-    """A `Doc` for each document, with all its annotations."""
+def to_docs(
+    documents: Sequence[Document], vocab: Vocab, *, as_spans: bool = False
+) -> Iterator[Doc]:
+    """A `Doc` for each document, with all its annotations.
+
+    With `as_spans`, or if mentions overlap anywhere, each has its mentions in `doc.spans["sc"]`.
+    """
+    as_spans = as_spans or Corpus(documents).has_overlaps
+    return _to_docs([for_spacy(document, as_spans=as_spans) for document in documents], vocab)
+
+
+def _to_docs(documents: Sequence[Document], vocab: Vocab) -> Iterator[Doc]:
     names = _attribute_names(documents)
     for document, array in zip(documents, _arrays(documents, names, vocab.strings), strict=True):
         spaces = list(map(bool, document.trailing_spaces()))
@@ -47,13 +59,17 @@ def docbin_bytes(corpus: Corpus, *, metadata: bool = True) -> bytes:
 
     spaCy would also put a space after each of them. So a user's file, which has `metadata`, gives
     the spacing of a script without spaces as known, with a flag that only hardsplit reads.
+    Without `metadata` the file is for training, so its "sc" can only be the mentions.
     """
-    docbin = DocBin(_attribute_names(corpus.documents), store_user_data=True)
+    has_group = not metadata and any(SPANS_KEY in (d.span_groups or ()) for d in corpus)
+    as_spans = corpus.has_overlaps or has_group
+    documents = [for_spacy(d, as_spans=as_spans, own_ents=metadata) for d in corpus]
+    docbin = DocBin(_attribute_names(documents), store_user_data=True)
     strings = StringStore()
     names = stored_attributes(docbin)
-    docbin.tokens = _arrays(corpus.documents, names, strings)
+    docbin.tokens = _arrays(documents, names, strings)
     vocab, packer = Vocab(), srsly.msgpack.Packer(use_bin_type=True)
-    for document in corpus:
+    for document in documents:
         spaces, flags = document.trailing_spaces(), {"has_unknown_spaces": document.spaces is None}
         if metadata and document.spaces is None and 0 in spaces:
             flags = {"has_unknown_spaces": False, BARE_TOKENS: True}
@@ -61,7 +77,7 @@ def docbin_bytes(corpus: Corpus, *, metadata: bool = True) -> bytes:
         docbin.flags.append(flags)
         docbin.cats.append(dict(document.cats or {}))
         docbin.user_data.append(_packed_meta(document, packer) if metadata else None)
-        groups = next(to_docs([document], vocab)).spans.to_bytes() if document.span_groups else b""
+        groups = next(_to_docs([document], vocab)).spans.to_bytes() if document.span_groups else b""
         docbin.span_groups.append(groups)
     docbin.strings = {*strings, *vocab.strings}
     return docbin.to_bytes()

@@ -9,7 +9,7 @@ from spacy.training import Example
 
 
 class SameTokens(Example):
-    """Answers the entity recognizer's questions by position instead of by aligning characters."""
+    """Answers the components' questions by position instead of by aligning characters."""
 
     def get_aligned_spans_x2y(self, x_spans: Iterable[Span], allow_overlap: bool = False) -> Any:
         """The same tokens, in the gold `Doc`."""
@@ -17,6 +17,12 @@ class SameTokens(Example):
         if len(spans) != 1 or not len(spans[0]) or len(self.x) != len(self.y):
             return super().get_aligned_spans_x2y(spans, allow_overlap)
         return [Span(self.y, spans[0].start, spans[0].end, spans[0].label)]
+
+    def get_aligned_spans_y2x(self, y_spans: Iterable[Span], allow_overlap: bool = False) -> Any:
+        """The same tokens, in the predicted `Doc`."""
+        if not allow_overlap or len(self.x) != len(self.y):
+            return super().get_aligned_spans_y2x(y_spans, allow_overlap)
+        return [Span(self.x, span.start, span.end, span.label) for span in y_spans if len(span)]
 
     def get_aligned_ents_and_ner(self) -> Any:
         """The gold mentions, and their BILUO tags."""

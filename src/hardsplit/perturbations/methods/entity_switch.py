@@ -12,13 +12,13 @@ from hardsplit.core.errors import HardsplitError
 from hardsplit.perturbations.edits import Edit
 from hardsplit.perturbations.switching import other_pools, person_pools
 from hardsplit.perturbations.switching.names import NameFinder
-from hardsplit.perturbations.switching.persons import switch_persons
+from hardsplit.perturbations.switching.persons import own_names, switch_persons
 from hardsplit.perturbations.switching.targets import (
     find_targets,
     mention_words,
     script_of_mentions,
 )
-from hardsplit.perturbations.switching.whole_names import Pool, switch_whole_names
+from hardsplit.perturbations.switching.whole_names import Pool, replaceable, switch_whole_names
 from hardsplit.registry import perturbation
 
 _UNSPACED_NAMES = 2000
@@ -64,7 +64,7 @@ def entity_switch(
     def named(document: Document, label: str) -> Mapping[Mention, tuple[str, ...]]:
         own = [mention for mention in document.mentions if mention.label == label]
         if kinds[label] == "person":
-            return finders[label].persons(document, own)
+            return own_names(document, finders[label].persons(document, own))
         words = {mention: document.words[mention.start : mention.end] for mention in own}
         is_listed = kinds[label] == "listed"
         return {m: ws for m, ws in words.items() if is_listed or finders[label].is_named(ws)}
@@ -79,11 +79,16 @@ def entity_switch(
 
     def edits(document: Document) -> list[Edit]:
         mentions = sorted(mention for label in whole for mention in named(document, label))
+        mentions = replaceable(document, mentions)
         if not coherent:
             return [Edit(m.start, m.end, random.choice(whole[m.label])) for m in mentions]
         found = switch_whole_names(document, mentions, whole, random, corpus.lang)
+        switched = {mention[:2] for mention in mentions}  # a span can have several labels
         for label, pools in people.items():
-            if persons := named(document, label):
+            if persons := {
+                m: n for m, n in named(document, label).items() if m[:2] not in switched
+            }:
+                switched.update(mention[:2] for mention in persons)
                 found += switch_persons(document, persons, pools, genders, random, corpus.lang)
         return found
 

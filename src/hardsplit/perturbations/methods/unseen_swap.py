@@ -1,14 +1,16 @@
 """Swap mentions that training has seen for ones of the same label that it has not."""
 
+from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
 import numpy as np
 
 from hardsplit.core.corpus import Corpus
+from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import UnsuitableCorpusError
 from hardsplit.perturbations.edits import Edit
-from hardsplit.perturbations.switching.whole_names import switch_whole_names
+from hardsplit.perturbations.switching.whole_names import replaceable, switch_whole_names
 from hardsplit.registry import perturbation
 
 
@@ -23,7 +25,7 @@ def unseen_swap(
     known = {text.casefold() for text, _ in train.seen_mentions}
     unseen: dict[str, dict[str, tuple[str, ...]]] = {}
     for document in corpus:
-        for mention in document.mentions:
+        for mention in _swappable(document):
             if (text := document.surface(mention).casefold()) not in known:
                 words = document.words[mention.start : mention.end]
                 unseen.setdefault(mention.label, {}).setdefault(text, words)
@@ -34,6 +36,12 @@ def unseen_swap(
         # A seen name's other spellings in the document follow it.
         swapped = {(text.casefold(), label) for text, label in seen if label in pools}
         mentions = [
-            m for m in document.mentions if (document.surface(m).casefold(), m.label) in swapped
+            m for m in _swappable(document) if (document.surface(m).casefold(), m.label) in swapped
         ]
         yield switch_whole_names(document, mentions, pools, random, corpus.lang, keep_rest=True)
+
+
+def _swappable(document: Document) -> list[Mention]:
+    """A mention with another inside it, or with two labels, would lose or bring a label."""
+    labels = Counter(mention[:2] for mention in document.mentions)
+    return replaceable(document, [m for m in document.mentions if labels[m[:2]] == 1])

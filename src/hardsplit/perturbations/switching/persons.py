@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from hardsplit.core.document import Document, Mention
+from hardsplit.core.overlaps import inner_tokens
 from hardsplit.perturbations.casing import in_case_of
 from hardsplit.perturbations.edits import Edit
 from hardsplit.perturbations.switching.cast import Cast
@@ -15,6 +16,18 @@ from hardsplit.perturbations.switching.name_parts import (
     name_parts,
 )
 from hardsplit.perturbations.switching.person_pools import NamePool
+
+
+def own_names(
+    document: Document, mentions: Mapping[Mention, tuple[str, ...]]
+) -> dict[Mention, tuple[str, ...]]:
+    """Blank the words of the mentions inside each, as in [Anne of [Kellynch|LOC]|PER]."""
+    inner = inner_tokens(document.mentions)
+    blanked = {
+        m: tuple("" if i in inner.get(m, ()) else name for i, name in enumerate(names, m.start))
+        for m, names in mentions.items()
+    }
+    return {mention: names for mention, names in blanked.items() if any(names)}
 
 
 def switch_persons(
@@ -40,7 +53,8 @@ def switch_persons(
         for part in reversed(parts):
             word, new = words[part.token], in_case_of(part.text, cast.replacement(part), lang)
             words[part.token] = word[: part.start] + new + word[part.end :]
-        edits.append(Edit(mention.start, mention.end, words))
+        places = sorted({mention.start + part.token for part in parts})
+        edits += [Edit(place, place + 1, [words[place - mention.start]]) for place in places]
     return edits
 
 

@@ -5,11 +5,18 @@ from random import Random
 
 from hardsplit.core.document import Document, Mention
 from hardsplit.core.errors import UnsuitableCorpusError
+from hardsplit.core.overlaps import inner_tokens
 from hardsplit.perturbations.casing import in_case_of
 from hardsplit.perturbations.edits import Edit
 from hardsplit.perturbations.switching.drawing import draw
 
 Pool = Sequence[tuple[str, ...]]
+
+
+def replaceable(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
+    """Those that hold or cross no other, and one for each span. The outer ones change with them."""
+    outer = inner_tokens(document.mentions)
+    return list({m[:2]: m for m in mentions if m not in outer}.values())
 
 
 def switch_whole_names(
