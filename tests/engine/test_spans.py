@@ -93,10 +93,10 @@ def test_a_stock_config_trains_under_any_key(cli, tmp_path, factory):
 def test_a_span_ruler_is_scored_on_its_spans(cli, tmp_path):
     bank = [{}, {"TEXT": "Savings"}, {"TEXT": "Bank"}]
     patterns = [{"label": "ORG", "pattern": each} for each in (bank, bank, "Savings")]
-    srsly.write_jsonl(tmp_path / "patterns.jsonl", patterns)
+    srsly.write_json(tmp_path / "patterns.json", patterns)
     config = spacy.blank("en")
     config.add_pipe("span_ruler")
-    reader = {"@readers": "srsly.read_jsonl.v1", "path": str(tmp_path / "patterns.jsonl")}
+    reader = {"@readers": "srsly.read_json.v1", "path": str(tmp_path / "patterns.json")}
     config.config["initialize"]["components"]["span_ruler"] = {"patterns": reader}
     config.config["training"]["max_steps"] = 1
     config.config.to_disk(tmp_path / "own.cfg", interpolate=False)

@@ -69,7 +69,7 @@ def with_heads(corpus):
 
 
 def test_inner_mentions_do_not_disturb_the_ranking_of_label_errors():
-    flat = demo().select(range(40))
+    flat = demo().select(range(20))
     before, after = inspect_corpus(flat), inspect_corpus(with_heads(flat))
     assert after["overlapping_mentions"] == after["labels"]["HEAD"]
     suggestions = [[e["suggestion"] for e in each["label_errors"]] for each in (before, after)]

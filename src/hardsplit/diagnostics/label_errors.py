@@ -43,7 +43,7 @@ class Tagging(NamedTuple):
 
 def cross_validate(sentences: Sequence[Sentence]) -> Tagging:
     """Tag each sentence with a model that has not seen it."""
-    counts, names = count_features([[m.label for each in sentences for m in each.mentions]])
+    counts, names = count_features([[m.label for s in sentences for m in longest(s.mentions)]])
     labels = [names[index] for index in np.argsort(-counts.toarray()[0], kind="stable")]
     labels = labels if len(labels) <= _MOST_LABELS else [*labels[: _MOST_LABELS - 1], ""]
     starts = np.cumsum([0, *(len(each.words) for each in sentences)])

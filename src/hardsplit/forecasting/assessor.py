@@ -24,7 +24,7 @@ class Assessment:
 
     evidence: Evidence
     right_log_odds: Floats  # for each prediction
-    missed: Floats  # tokens × labels: that a gold mention starts there and is not found
+    missed: Floats  # tokens × labels: how many gold mentions start there and are not found
     is_right: Flags  # for each prediction; False throughout the target
 
     @cached_property
@@ -53,7 +53,7 @@ def assess(evidence: Evidence, confidences: Sequence[float] | None = None) -> As
     features = _with_predictions(evidence.of_tokens, predicted, right)
     # Overlapping mentions can start at one token, which then stands for several misses.
     per_start = max(1, len(misses)) / max(1, is_missed.sum())
-    missed = np.minimum(1, expit(_regress(features, is_missed)) * per_start)
+    missed = expit(_regress(features, is_missed)) * per_start
     # The taggers say which label a miss has. They share the model's confusions, so rescale them.
     shares = evidence.start_labels
     counted = np.bincount(misses[:, 2], minlength=len(evidence.labels))
