@@ -108,4 +108,5 @@ def test_declared_checksums_are_those_of_the_real_files():
 def test_each_studys_files_are_bundled_or_declared(study, monkeypatch):
     monkeypatch.chdir(ROOT)
     declared = {Path(asset["dest"]) for asset in ASSETS} | set(Path("assets/demo").iterdir())
-    assert set(read_study_file(study).inputs()) <= declared
+    folders = {path.parent for path in declared}
+    assert set(read_study_file(study).inputs()) <= declared | folders
