@@ -14,7 +14,7 @@ from hardsplit.core.errors import UnsuitableCorpusError, located, unknown_name
 from hardsplit.core.groups import Grouping, find_groups
 from hardsplit.core.split import Details, Split
 from hardsplit.diagnostics.checks import leak_notes
-from hardsplit.engine.overlap_notes import UNCALIBRATED, overlap_notes
+from hardsplit.diagnostics.overlap_notes import UNCALIBRATED, overlap_notes
 from hardsplit.engine.study import Dataset, Study, baseline_of
 from hardsplit.engine.workspace import DocumentSet, corpus_folder, stored_splits
 from hardsplit.formats.language import language_notes
@@ -80,7 +80,8 @@ class DatasetSets:
         tested = {f"the test set of {name}": self.partitions[name][0].test.corpus}
         sources = {dataset.name: corpus, **({} if study.is_stress_test else tested)}
         learners = study.learners.get(corpus.lang, ())
-        self.notes += overlap_notes({**sources, **dataset.external}, learners)
+        only_ents = {each.name: getattr(each, "only_ents", None) for each in learners}
+        self.notes += overlap_notes({**sources, **dataset.external}, only_ents)
 
     def groups(self, name: str) -> Indices:
         """The group of each document under one split. It serves that split's control too."""

@@ -15,10 +15,11 @@ from hardsplit.core.errors import HardsplitError, located
 from hardsplit.core.tags import decode_tags, parse_tag
 from hardsplit.formats.language import blank_pipeline
 from hardsplit.learners.protocols import Text, TextSpan
-from hardsplit.learners.word_pieces import WordPieces, batches_by_length, windows
+from hardsplit.learners.word_pieces import Window, WordPieces, batches_by_length, windows
 
 _CPU_BATCH, _GPU_BATCH = 1024, 8192  # pieces, with their padding
-_LONGEST_WINDOW = 512  # pieces; a longer sentence is read in several windows
+_LONGEST_WHOLE = 512  # pieces; a longer sentence is read in several windows
+_WINDOW = 126  # pieces; most models learnt from short sentences, and do worse on long windows
 _UNNAMED = re.compile(r"LABEL_\d+")  # what transformers calls a class that has no name
 _FOR_NO_WORD = re.compile(r"\[\w+\]|</?\w+>|_*(PAD|CLS|SEP|IGN|IGNORE)_*|-100|", re.IGNORECASE)
 _Tagged = list[tuple[str, float]]
@@ -38,7 +39,7 @@ class TokenClassifier:
             tokenizer, self._model = _load(name, device)
             self._pieces = WordPieces(tokenizer)
             self._tags = _word_tags(self._model.config, tag_names or {})
-        self._room = _window_length(tokenizer, self._model.config) - self._pieces.specials
+        self._room = _most_pieces(tokenizer, self._model.config) - self._pieces.specials
         self._batch_size = _CPU_BATCH if device == "cpu" else _GPU_BATCH
         self._name, self._lang = name, lang
         self._known: dict[tuple[str, ...], list[tuple[Mention, float]]] = {}
@@ -93,7 +94,7 @@ class TokenClassifier:
     def _tag(self, sentences: Sequence[Sequence[str]]) -> list[_Tagged]:
         """The tag of each piece of each sentence, with its probability."""
         ids = [[piece for word in words for piece in self._pieces.of(word)] for words in sentences]
-        parts = [(n, w) for n, own in enumerate(ids) if own for w in windows(len(own), self._room)]
+        parts = [(n, window) for n, own in enumerate(ids) if own for window in self._windows(own)]
         lengths = [end - start + self._pieces.specials for _, (start, end, _) in parts]
         tagged = [[("O", 1.0)] * len(own) for own in ids]
         for indices in batches_by_length(lengths, self._batch_size):
@@ -103,6 +104,9 @@ class TokenClassifier:
                 for piece in judged:
                     tagged[number][piece] = row[self._pieces.before + piece - start]
         return tagged
+
+    def _windows(self, ids: Sequence[int]) -> list[Window]:
+        return windows(len(ids), self._room if len(ids) <= self._room else min(self._room, _WINDOW))
 
     def _classify(self, sequences: Sequence[list[int]]) -> list[_Tagged]:
         inputs = self._pieces.inputs(sequences)
@@ -167,8 +171,8 @@ def _word_tags(config: Any, tag_names: Mapping[str, str]) -> dict[int, str]:
     }
 
 
-def _window_length(tokenizer: Any, config: Any) -> int:
+def _most_pieces(tokenizer: Any, config: Any) -> int:
     """Many tokenizers state no limit, and RoBERTa's positions start at 2."""
     positions = getattr(config, "max_position_embeddings", None) or 0
     limits = [tokenizer.model_max_length, *[positions - 2] * (positions > 2)]
-    return int(min(_LONGEST_WINDOW, *limits))
+    return int(min(_LONGEST_WHOLE, *limits))

@@ -15,9 +15,9 @@ from spacy import util
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 
-from hardsplit.components.spans import SPANS_READER, outputs_of, span_keys
 from hardsplit.core.errors import HardsplitError, located, unknown_name
 from hardsplit.core.hashing import digest
+from hardsplit.core.outputs import outputs_of, span_keys
 from hardsplit.core.overlaps import SPANS_KEY
 from hardsplit.core.template import TEMPLATE
 from hardsplit.formats.language import blank_pipeline, locate_pipeline
@@ -35,6 +35,7 @@ _MISSING_EXTRA = (
     "this config needs spacy-transformers. Install hardsplit with its extra: "
     "pip install '.[transformers]' in its checkout, or pip install spacy-transformers."
 )
+_SPANS_READER = "hardsplit.spans_reader.v1"
 _GENERAL_TOKENIZER = {"@tokenizers": "spacy.Tokenizer.v1"}
 _NAMES_NOT_PATHS = ("lang", "pipeline", "disabled", "frozen_components", "annotating_components")
 # A file that training writes, such as a logger's `output_file`, would make every trial stale.
@@ -180,7 +181,7 @@ def _adapt(own: Config, choice: ConfigChoice, lang: str) -> Config:
     config["training"]["seed"] = "${system.seed}"
     for part in ("train", "dev"):
         reader = util.dot_to_object(config, config["training"][f"{part}_corpus"])
-        if reader.get("@readers") == SPANS_READER:
+        if reader.get("@readers") == _SPANS_READER:
             reader = reader.get("reader", {})
         if "path" in reader:
             reader["path"] = f"${{paths.{part}}}"
@@ -216,9 +217,9 @@ def _train_on_spans(config: Config, keys: Sequence[str]) -> None:
     """Give the components their gold mentions, and pick checkpoints by the keys that they write."""
     for part in ("train", "dev"):
         place = config["training"][f"{part}_corpus"]
-        if (reader := util.dot_to_object(config, place)).get("@readers") != SPANS_READER:
+        if (reader := util.dot_to_object(config, place)).get("@readers") != _SPANS_READER:
             # Beside the config's own reader, which other keys may refer to.
-            config["corpora"][f"{part}_spans"] = {"@readers": SPANS_READER, "reader": dict(reader)}
+            config["corpora"][f"{part}_spans"] = {"@readers": _SPANS_READER, "reader": dict(reader)}
             config["training"][f"{part}_corpus"] = f"corpora.{part}_spans"
     weights = config["training"]["score_weights"]
     # spancat's default weights name "sc" whatever its key, so every checkpoint would score 0.

@@ -10,7 +10,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from hardsplit.components.spans import Outputs, outputs_of
+from hardsplit.core.outputs import Outputs, outputs_of
 from hardsplit.learners.backend import backend
 from hardsplit.learners.protocols import Text, TextSpan
 from hardsplit.learners.speedups.pipeline import limit_batch_size

@@ -1,10 +1,9 @@
 """What a reader of the scores should know where mentions overlap."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.diagnostics.inspection import count_overlapping
-from hardsplit.learners.protocols import Learner
 
 UNCALIBRATED = (
     "The forecast's range was calibrated on corpora without overlapping mentions, so it may be "
@@ -12,10 +11,10 @@ UNCALIBRATED = (
 )
 
 
-def overlap_notes(corpora: Mapping[str, Corpus], learners: Sequence[Learner]) -> list[str]:
+def overlap_notes(corpora: Mapping[str, Corpus], only_ents: Mapping[str, bool | None]) -> list[str]:
     """The share of the mentions that `doc.ents` has no room for, and the learners that it limits.
 
-    A learner may say with `only_ents` whether its models are limited in that way.
+    `only_ents` says for each learner's name whether it is limited in that way, if that is known.
     """
     shares = []
     for name, corpus in corpora.items():
@@ -25,7 +24,6 @@ def overlap_notes(corpora: Mapping[str, Corpus], learners: Sequence[Learner]) ->
     if not shares:
         return []
     note = f"Some mentions are nested in or overlap a longer one: {', '.join(shares)}."
-    only_ents = {learner.name: getattr(learner, "only_ents", None) for learner in learners}
     if names := [name for name, is_limited in only_ents.items() if is_limited]:
         note += (
             f" A model that only writes doc.ents ({', '.join(names)}) trains on the longest spans "

@@ -1,17 +1,11 @@
-"""Which span groups a pipeline writes, and a reader that gives it the gold mentions there."""
+"""Where a spaCy pipeline writes its mentions: in `doc.ents`, or in groups of `doc.spans`."""
 
-from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.pipeline import SpanCategorizer, SpanFinder, SpanRuler
-from spacy.training import Example
-from spacy.util import registry
 
 from hardsplit.core.overlaps import SPANS_KEY
-
-SPANS_READER = "hardsplit.spans_reader.v1"
-Reader = Callable[[Language], Iterable[Example]]
 
 
 class Outputs(NamedTuple):
@@ -52,23 +46,3 @@ def outputs_of(nlp: Language) -> Outputs:
     # A custom component need not declare what it writes.
     written = sorted({keys[name] for name in of_spans}) if names else [SPANS_KEY]
     return Outputs([*map(nlp.get_pipe, names)], written, ents=not final)
-
-
-@registry.readers(SPANS_READER)  # type: ignore[untyped-decorator]
-def configure_spans_reader(reader: Reader) -> Reader:
-    """Put the gold mentions under each key that the pipeline writes.
-
-    reader: Gives examples with their mentions in `doc.spans["sc"]`, or else in `doc.ents`.
-    """
-
-    def read(nlp: Language) -> Iterator[Example]:
-        keys = set(span_keys(nlp).values())
-        for example in reader(nlp):
-            gold = example.reference
-            if SPANS_KEY in gold.spans or gold.has_annotation("ENT_IOB"):
-                mentions = list(gold.spans.get(SPANS_KEY, gold.ents))
-                for key in keys:
-                    gold.spans[key] = mentions
-            yield example
-
-    return read
