@@ -3,11 +3,13 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from seqeval import scheme
 from seqeval.metrics import f1_score, precision_score, recall_score
 from sklearn import metrics
 from support import data_file, marked, real_corpus
 
-from hardsplit import Corpus, Document, HardsplitError
+import hardsplit
+from hardsplit import Corpus, Document, HardsplitError, ReadOptions
 from hardsplit.core.tags import decode_tags
 from hardsplit.diagnostics.errors import confusion
 from hardsplit.diagnostics.inspection import inspect_corpus
@@ -61,6 +63,45 @@ def test_scores_equal_seqevals(sentences):
     assert found["partial_f"] >= found["f"]
     assert 0 <= found["f_low"] <= found["f"] <= found["f_high"] <= 1
     assert sum(found["errors"].values()) - found["errors"]["spurious"] == found["fn"]
+
+
+@pytest.mark.parametrize(
+    ("name", "roles"), [("IOB2", "BI"), ("IOE2", "IE"), ("IOBES", "BIES"), ("BILOU", "BILU")]
+)
+@given(st.data())
+def test_a_strict_scheme_gives_seqevals_mentions(name, roles, data):
+    tags = data.draw(st.lists(st.sampled_from(["O", *(f"{r}-{x}" for r in roles for x in "XY")])))
+    expected = scheme.Entities([tags], getattr(scheme, name)).entities[0]
+    assert decode_tags(tags, str, scheme=name.lower()) == [
+        (e.start, e.end, e.tag) for e in expected
+    ]
+
+
+def test_conllevals_file_holds_both_sides(tmp_path):
+    (path := tmp_path / "output.txt").write_text(
+        "a NN B-X I-X\nb NN O O\n\nc NN B-Y B-Y\nd NN B-Y O\n"
+    )
+    lenient, strict = (hardsplit.score(path, reading=ReadOptions(scheme=s)) for s in (None, "IOB2"))
+    assert [(each["tp"], each["fp"], each["fn"]) for each in (lenient, strict)] == [
+        (2, 0, 1),
+        (1, 0, 2),
+    ]
+    path.write_text("a B-X\nb O\n")
+    with pytest.raises(HardsplitError, match="second file"):
+        hardsplit.score(path)
+
+
+def test_a_field_comes_from_an_id_or_a_path(tmp_path):
+    for name, head in (("news/a", ""), ("chat/b", ""), ("chat/c", "# newdoc id = blog/7\n")):
+        (path := tmp_path / f"{name}.conll").parent.mkdir(exist_ok=True)
+        path.write_text(f"{head}{name[-1]} B-X\n")
+    reading = ReadOptions(meta_pattern=r"(?P<genre>news|chat|blog)/")
+    found = hardsplit.score(tmp_path, tmp_path, by=["genre"], reading=reading)["by"]["genre"]
+    assert {genre: own["documents"] for genre, own in found.items()} == {
+        "blog": 1,
+        "chat": 1,
+        "news": 1,
+    }
 
 
 def test_each_kind_of_error():

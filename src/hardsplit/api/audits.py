@@ -148,7 +148,9 @@ def stress(
         trained_on=None if train is None else read_corpus(train, reading, purpose="gold"),
         by=as_names(by) or (),
     )
-    with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):
+    with open_model(
+        model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups, label_map=dataset.label_map
+    ) as (name, opened):
         study = stress_study(
             dataset, name, opened, perturbations, options or {}, repeats=repeats, seed=seed
         )

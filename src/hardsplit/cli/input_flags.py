@@ -40,6 +40,13 @@ class ReadFlags:
         str | None, Option(metavar="KEY", help="The key or layer with the gold spans or tags.")
     ] = None
     text_key: Annotated[str | None, Option(metavar="KEY", help="The key with the text.")] = None
+    scheme: Annotated[
+        str | None, Option(metavar="NAME", help="Read tags strictly: iob2, ioe2, iobes or bilou.")
+    ] = None
+    meta_pattern: Annotated[
+        str | None,
+        Option(metavar="REGEX", help="Fields from an id or a path, as in (?P<genre>[a-z]+)/."),
+    ] = None
 
     def options(self) -> "ReadOptions":
         """These flags as the readers take them."""

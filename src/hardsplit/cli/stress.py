@@ -59,7 +59,9 @@ def stress(
         by=by or (),
     )
     options = pairs(settings, "--set")
-    with open_model(model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups) as (name, opened):
+    with open_model(
+        model, lang=dataset.corpus.lang, gpu=gpu, speedups=speedups, label_map=dataset.label_map
+    ) as (name, opened):
         study = stress_study(
             dataset, name, opened, perturbations, options, repeats=repeats, seed=seed
         )

@@ -10,6 +10,8 @@ from hardsplit.core.errors import HardsplitError
 
 OUTSIDE = frozenset({"O", "o"})
 _PREFIXED = re.compile(r"(?P<role>[BIESLUMbieslum])[-_](?P<label>\S.*)")
+# The prefixes of a well-formed mention in each scheme.
+SCHEMES = {"iob2": "BI*", "ioe2": "I*E", "iobes": "S|BI*E", "bilou": "U|BI*L"}
 _SUFFIXED = re.compile(r"(?P<label>\S{2,})-(?P<role>[BI])")
 
 
@@ -26,17 +28,31 @@ def is_tag(text: str) -> bool:
 
 
 def decode_tags(
-    tags: Sequence[str], where: Callable[[int], str], *, bare_labels: bool = False
+    tags: Sequence[str],
+    where: Callable[[int], str],
+    *,
+    bare_labels: bool = False,
+    scheme: str | None = None,
 ) -> list[Mention]:
     """Read mentions as conlleval does: a stray `I-` starts one. `where` locates a token.
 
-    Nested tags, such as B-ORG#B-LOC, give overlapping mentions.
+    Nested tags, such as B-ORG#B-LOC, give overlapping mentions. With a `scheme`, a mention whose
+    tags break it is left out.
     """
     joined = "".join(tags)
-    if "#" not in joined and "|" not in joined:
-        return _decode_level(tags, where, bare_labels)
-    levels = zip_longest(*map(_unstack, tags), fillvalue="O")
-    return [mention for level in levels for mention in _decode_level(level, where, bare_labels)]
+    is_nested = "#" in joined or "|" in joined
+    levels = zip_longest(*map(_unstack, tags), fillvalue="O") if is_nested else [tags]
+    return [
+        mention
+        for level in levels
+        for mention in _decode_level(level, where, bare_labels)
+        if scheme is None
+        or re.fullmatch(SCHEMES[scheme], _roles(level[mention.start : mention.end]))
+    ]
+
+
+def _roles(tags: Sequence[str]) -> str:
+    return "".join((parse_tag(tag) or tag)[0] for tag in tags)
 
 
 def _unstack(tag: str) -> list[str]:

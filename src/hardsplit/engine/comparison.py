@@ -14,7 +14,7 @@ from hardsplit.core.errors import HardsplitError, located
 from hardsplit.core.groups import Grouping, find_groups
 from hardsplit.diagnostics.change import measure_change
 from hardsplit.diagnostics.slices import Tested, check_fields
-from hardsplit.engine.explanation import excerpt
+from hardsplit.engine.excerpts import excerpt
 from hardsplit.engine.results import Example, Rates, Row, Scores, Signature, StudyResults
 from hardsplit.formats import ReadOptions, Source, read_predictions
 from hardsplit.learners.protocols import Text, scored_spans
@@ -87,7 +87,9 @@ def _predict(
     if callable(system) or (isinstance(system, str | Path) and _names_model(Path(system))):
         from hardsplit.learners.finished import FinishedModel, open_model
 
-        name, opened = models.enter_context(open_model(system, lang=gold.lang, gpu=contest.gpu))
+        name, opened = models.enter_context(
+            open_model(system, lang=gold.lang, gpu=contest.gpu, label_map=contest.label_map)
+        )
         with located(name):
             model = FinishedModel(name, opened, gold.labels, contest.label_map)
         scored = scored_spans(gold, model.predict([*map(Text.of, gold)]))

@@ -20,8 +20,9 @@ from hardsplit.diagnostics.novelty import (
     explain_fall,
     recall_by_kind,
 )
+from hardsplit.engine.excerpts import excerpt
 from hardsplit.engine.plan import Cell
-from hardsplit.engine.results import Breakdown, Example, Excerpt, LabelScores, Novelty
+from hardsplit.engine.results import Breakdown, Example, LabelScores, Novelty
 from hardsplit.engine.run import Predictions
 from hardsplit.engine.runs import Outcome, Runs
 from hardsplit.scoring.counts import PredictedMentions, Score, surface_score
@@ -29,7 +30,6 @@ from hardsplit.scoring.counts import PredictedMentions, Score, surface_score
 _Item = TypeVar("_Item")
 MAX_EXAMPLES = 1500
 _MOST_PER_CELL = 64
-_CONTEXT_TOKENS = 12
 _MAX_CHARACTERS = 1000
 _memory = lru_cache(maxsize=8)(Memory)
 
@@ -140,32 +140,3 @@ def _is_new(error: Error, outcome: Outcome, before: Outcome) -> bool:
     original = _original(error.mention, outcome.gold[index], before.gold[index])
     was_predicted = original in before.mentions[index]
     return original is not None and was_predicted != (error.kind == "spurious")
-
-
-def excerpt(document: Document, focus: Mention, predicted: Sequence[Mention]) -> Excerpt:
-    """The words around `focus`, with the gold and predicted mentions among them."""
-    first, last = next(bounds for bounds in document.sentences() if focus.start < bounds[1])
-    start = max(first, focus.start - _CONTEXT_TOKENS)
-    end = min(max(last, focus.end), focus.end + _CONTEXT_TOKENS)
-    while True:  # a mention at the edge widens the excerpt, which may then reach others
-        gold, guessed = (
-            [mention for mention in mentions if mention.start < end and start < mention.end]
-            for mentions in (document.mentions, predicted)
-        )
-        edges = [start, end, *(edge for mention in gold + guessed for edge in mention[:2])]
-        if (start, end) == (min(edges), max(edges)):
-            break
-        start, end = min(edges), max(edges)
-
-    def in_characters(mentions: Sequence[Mention]) -> list[tuple[int, int, str]]:
-        return [
-            (
-                len(document.text(start, m.start)),
-                len(document.text(start, m.end).rstrip(" ")),
-                m.label,
-            )
-            for m in mentions
-        ]
-
-    text = document.text(start, end).rstrip(" ")
-    return Excerpt(text=text, gold=in_characters(gold), predicted=in_characters(guessed))

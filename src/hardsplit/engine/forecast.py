@@ -9,7 +9,8 @@ import numpy as np
 from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.document import Mention
 from hardsplit.core.hashing import seeded
-from hardsplit.engine.explanation import excerpt
+from hardsplit.core.overlaps import in_order
+from hardsplit.engine.excerpts import excerpt
 from hardsplit.engine.plan import Cell, Evaluation
 from hardsplit.engine.results import Example, Forecast, Forecasted, Scores, TextProfile
 from hardsplit.engine.run import Predictions
@@ -96,10 +97,7 @@ class Forecaster:
         """The target, with the model's mentions as its own."""
         documents = []
         for document, found in zip(self.target.corpus, self.on_target.mentions, strict=False):
-            kept: list[Mention] = []
-            for mention in sorted(found):  # two can share one of the target's tokens
-                kept += [mention] if not kept or mention.start >= kept[-1].end else []
-            documents.append(replace(document, mentions=tuple(kept), annotated=True))
+            documents.append(replace(document, mentions=in_order(found), annotated=True))
         return Corpus(documents, self.target.corpus.lang)
 
     def examples(self, cell: Cell) -> Iterator[Example]:
@@ -115,7 +113,7 @@ class Forecaster:
             "likely wrong": (spans[in_part], 1 - expected.right[in_part]),
             "likely missed": (
                 np.column_stack([places, places + 1, missed[places].argmax(axis=1)]),
-                missed[places].sum(axis=1),
+                missed[places].sum(axis=1).clip(max=1),
             ),
         }
         for kind, (rows, probabilities) in candidates.items():

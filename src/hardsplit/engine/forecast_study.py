@@ -98,5 +98,7 @@ def forecast_study(
         return
     import_code(choice.code)
     gpu = next(iter(execution.gpus), -1)
-    with open_model(model, lang=corpus.lang, gpu=gpu, speedups=choice.speedups) as (name, opened):
+    with open_model(
+        model, lang=corpus.lang, gpu=gpu, speedups=choice.speedups, label_map=label_map
+    ) as (name, opened):
         yield stress_study(dataset, name, opened, [], options, repeats=1, seed=seed)

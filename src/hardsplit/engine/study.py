@@ -156,6 +156,7 @@ def stress_study(
     from hardsplit.learners.finished import FinishedModel
 
     known = {*model.labels, *dataset.corpus.labels}
+    known |= {name for name in dataset.label_map if name.startswith("LABEL_")}  # unnamed classes
     for label in dataset.label_map.keys() - known if model.labels else ():
         raise unknown_name("label in the label map", label, known)
     dropped = {label: new for label, new in dataset.label_map.items() if new == DROPPED}

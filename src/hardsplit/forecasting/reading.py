@@ -17,6 +17,7 @@ from hardsplit.core.errors import HardsplitError
 from hardsplit.core.tags import is_tag
 from hardsplit.formats import ReadOptions, Source, read_corpus
 from hardsplit.formats.language import blank_pipeline
+from hardsplit.formats.reading import with_pattern_fields
 from hardsplit.formats.records.parsing import read_values
 from hardsplit.formats.text import MAX_DOCUMENT_CHARACTERS, check_document_size, read_lines
 
@@ -58,7 +59,7 @@ def read_text(source: Source, options: ReadOptions) -> tuple[Corpus, int]:
     kept, count = _sample(piece for piece in pieces if "".join(piece.content).strip())
     if not kept:
         raise HardsplitError("the target has no text. Give it at least one document.")
-    documents = [_document(piece, options.lang) for piece in kept]
+    documents = with_pattern_fields([_document(piece, options.lang) for piece in kept], options)
     return Corpus(documents, options.lang), count
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from hardsplit.core.corpus import Corpus
+from hardsplit.core.document import Document
 from hardsplit.core.errors import HardsplitError
 from hardsplit.core.joining import join_documents
 from hardsplit.core.memory import without_collection
@@ -33,6 +35,7 @@ Purpose: TypeAlias = Literal["labelled", "gold", "any", "text"]
 _PART_NAMES = {"train": "train", "test": "test"} | dict.fromkeys(
     ("dev", "val", "valid", "validation"), "dev"
 )
+_ID_KEYS = ("id", "doc_id", "document_id")
 _NAME_THE_GOLD = (
     "If it has gold labels, name their place with --spans-key, --span-group or --tag-column, or "
     "its format with --input-format. A model's predictions and suggestions are not gold."
@@ -129,9 +132,25 @@ def _read_parts(
                 message = f"took a text to have no mention, though {each.doubt}"
                 reading.repairs.add(message, each.document.where)
         documents = unify_label_case([each.document for each in kept], reading.repairs)
+        documents = with_pattern_fields(documents, options)
     reading.repairs.report()
     as_read = [each.original for each in kept] if keep_originals else ()
     return Corpus(documents, lang, standard, formats=formats, as_read=as_read, left_out=left_out)
+
+
+def with_pattern_fields(documents: list[Document], options: ReadOptions) -> list[Document]:
+    """Add the fields that `options.meta_pattern` finds in each one's id, or else in its path."""
+    if options.meta_pattern is None:
+        return documents
+    pattern = re.compile(options.meta_pattern)
+
+    def found(document: Document) -> dict[str, str]:
+        fields, path = document.fields(), re.sub(r"(:\d+|, document \d+)$", "", document.where)
+        places = [*(fields[key] for key in _ID_KEYS if key in fields), path.replace(os.sep, "/")]
+        match = next(filter(None, map(pattern.search, places)), None)
+        return {name: value for name, value in match.groupdict().items() if value} if match else {}
+
+    return [replace(each, meta={**each.meta, **found(each)}) for each in documents]
 
 
 def _parts_in_metadata(corpus: Corpus) -> dict[str, list[int]]:

@@ -46,7 +46,8 @@ class FinishedModel:
         found = self._model.predict(texts)
         self._meet({span.label for spans in found for span in spans})
         mapped = ([s._replace(label=self._map[s.label]) for s in spans] for spans in found)
-        return [[span for span in spans if span.label != DROPPED] for spans in mapped]
+        # Two labels on one span can map to the same.
+        return [[*{s[:3]: s for s in spans if s.label != DROPPED}.values()] for spans in mapped]
 
     def recipe(self, data: TrainingData) -> dict[str, bytes]:
         """No files, as there is no training to repeat."""
@@ -72,7 +73,12 @@ class FinishedModel:
 
 @contextmanager
 def open_model(
-    model: ModelSource, *, lang: str = "en", gpu: int = -1, speedups: bool = True
+    model: ModelSource,
+    *,
+    lang: str = "en",
+    gpu: int = -1,
+    speedups: bool = True,
+    label_map: Mapping[str, str] | None = None,
 ) -> Iterator[tuple[str, Model]]:
     """The name and the model of a spaCy pipeline, a function or a Hugging Face model."""
     if isinstance(model, Language):
@@ -98,7 +104,7 @@ def open_model(
             ) from None
         from hardsplit.learners.hugging_face import TokenClassifier
 
-        yield name, TokenClassifier(str(model), lang, gpu)
+        yield name, TokenClassifier(str(model), lang, gpu, tag_names=label_map)
         return
     with ExitStack() as stack:
         try:

@@ -23,6 +23,7 @@ from hardsplit.core.template import TEMPLATE
 from hardsplit.formats.language import blank_pipeline, locate_pipeline
 from hardsplit.formats.text import read_lines
 from hardsplit.learners.backend import environment_fingerprint, library_versions
+from hardsplit.learners.functions import LearnerSource
 from hardsplit.learners.protocols import MODEL, Needs, TrainingData
 from hardsplit.learners.spacy_model import SpacyModel, load_pipeline
 from hardsplit.learners.spacy_training import train_pipeline
@@ -47,7 +48,7 @@ _PIPELINE_KEYS = ("source", "vectors", "base_model", "name", "model", "vocab", "
 class ConfigChoice:
     """The configs that the user asks to train, and what to change in them."""
 
-    configs: Sequence[str | Path] = ("cnn",)
+    configs: Sequence[LearnerSource] = ("cnn",)
     overrides: Mapping[str, object] | None = None  # such as {"training.dropout": 0.2}
     transformer: str | None = None  # for configs that have vars.transformer
     code: Sequence[Path] = ()
@@ -94,7 +95,7 @@ class SpacyLearner:
 
 def spacy_learners(choice: ConfigChoice, lang: str, workspace: Path) -> list[SpacyLearner]:
     """A learner for each config, for text in `lang`. Trials will be kept under `workspace`."""
-    paths = list(dict.fromkeys(map(_locate, choice.configs)))
+    paths = list(dict.fromkeys(_locate(str(config)) for config in choice.configs))
     stems = [path.stem for path in paths]
     learners = []
     for path in paths:
@@ -104,13 +105,13 @@ def spacy_learners(choice: ConfigChoice, lang: str, workspace: Path) -> list[Spa
     return learners
 
 
-def _locate(name: str | Path) -> Path:
+def _locate(name: str) -> Path:
     shipped = {path.stem: path for path in SHIPPED.glob("*.cfg")}
     if Path(name).is_file():
         return Path(name)
     if name not in shipped:
-        raise unknown_name("config (neither a file nor a shipped name)", str(name), shipped)
-    return shipped[str(name)]
+        raise unknown_name("config (neither a file nor a shipped name)", name, shipped)
+    return shipped[name]
 
 
 def _learner(

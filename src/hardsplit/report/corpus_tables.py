@@ -30,6 +30,8 @@ def inspection_notes(found: Inspection) -> list[str]:
     notes = [f"Read {listed(read)}."] if read else []
     if not found["mentions"]:
         return [*notes, "There are no mentions, so this corpus cannot serve as gold."]
+    if count := found["overlapping_mentions"]:
+        notes.append(f"Mentions that overlap a longer one, and are not ranked: {count:,}.")
     clean = {
         "shared_sentences": "No sentence stands in two parts." if "parts" in found else "",
         "conflicting_sentences": "No sentence is labelled in two ways.",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -120,6 +121,14 @@ def _displacy(
     from spacy.displacy.render import EntityRenderer
 
     # displaCy escapes the text, but not the labels.
+    spans: list[dict[str, Any]]
     spans = [{"start": start, "end": end, "label": escape(label)} for start, end, label in mentions]
     renderer = EntityRenderer({"colors": colours, "template": _MENTION})
-    return Markup(renderer.render_ents(text, spans, None))
+    # displaCy cannot nest mentions, so those that overlap get the text once more.
+    lines: list[list[dict[str, Any]]] = [[]]
+    for span in sorted(spans, key=lambda span: (span["start"], -span["end"])):
+        line = next((own for own in lines if not own or own[-1]["end"] <= span["start"]), None)
+        if line is None:
+            lines.append(line := [])
+        line.append(span)
+    return Markup("".join(renderer.render_ents(text, line, None) for line in lines))

@@ -35,7 +35,7 @@ def complete_label_map(
 def relabel(mentions: Iterable[Mention], label_map: Mapping[str, str]) -> tuple[Mention, ...]:
     """The mentions under their mapped labels, without those mapped to `DROPPED`."""
     mapped = (Mention(start, end, label_map.get(label, label)) for start, end, label in mentions)
-    return tuple(mention for mention in mapped if mention.label != DROPPED)
+    return tuple(dict.fromkeys(mention for mention in mapped if mention.label != DROPPED))
 
 
 def relabel_corpus(corpus: Corpus, label_map: Mapping[str, str]) -> Corpus:

@@ -37,13 +37,13 @@ class Download:
 
 
 def declared_downloads(project_file: Path, needed: Iterable[Path]) -> list[Download]:
-    """The assets of a `project.yml` that have a URL and are among the `needed` files."""
+    """The assets of a `project.yml` that have a URL and lie at or under the `needed` paths."""
     assets = srsly.read_yaml(project_file).get("assets", []) if project_file.is_file() else []
     wanted = {path.resolve() for path in needed}
     return [
         Download(Path(asset["dest"]), asset["url"], asset.get("checksum"), asset.get("git_blob"))
         for asset in assets
-        if "url" in asset and Path(asset["dest"]).resolve() in wanted
+        if "url" in asset and any(map(Path(asset["dest"]).resolve().is_relative_to, wanted))
     ]
 
 

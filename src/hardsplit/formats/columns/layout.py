@@ -83,7 +83,11 @@ def find_layout(sample: Sequence[str], options: ReadOptions, path: str) -> Layou
             "between them, or name the file's format with --input-format.",
             where=where,
         )
-    if tag_column is not None and not 1 <= tag_column <= width:
+    if tag_column is not None and tag_column < 0:
+        if (tag_column := width + 1 + tag_column) < 2:
+            message = "this file has too few columns for both a gold and a predicted tag."
+            raise HardsplitError(f"{message} Give the predictions as a second file.", where=where)
+    elif tag_column is not None and not 1 <= tag_column <= width:
         raise HardsplitError(f"--tag-column must be from 1 to {width}.", where=where)
 
     is_tag_first = not named and (tag_column == 1 or (not tag_column and _is_tag_first(columns)))

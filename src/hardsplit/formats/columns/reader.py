@@ -197,7 +197,9 @@ def _decode(
     tags = [*map(str.strip, cells)]
     if layout.integer_tags:
         tags = [_name_tag(tag, options, f"{path}:{n}") for tag, n in zip(tags, lines, strict=True)]
-    return decode_tags(tags, lambda i: f"{path}:{lines[i]}", bare_labels=layout.bare_labels)
+    return decode_tags(
+        tags, lambda i: f"{path}:{lines[i]}", bare_labels=layout.bare_labels, scheme=options.scheme
+    )
 
 
 def _tidy(

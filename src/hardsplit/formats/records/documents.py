@@ -123,7 +123,9 @@ def _word(token: Any, where: str) -> str:
     return str(word) or " "
 
 
-def _token_mentions(record: Record, words: Sequence[str]) -> list[Mention] | None:
+def _token_mentions(
+    record: Record, words: Sequence[str], scheme: str | None
+) -> list[Mention] | None:
     """The mentions, if the record gives them on its tokens."""
     tags, where = record.tags, record.where
     if tags is None:
@@ -142,7 +144,7 @@ def _token_mentions(record: Record, words: Sequence[str]) -> list[Mention] | Non
         for tag in tags
     ]
     bare_labels = not any(map(parse_tag, record.tag_names or names))
-    return decode_tags(names, lambda _: where, bare_labels=bare_labels)
+    return decode_tags(names, lambda _: where, bare_labels=bare_labels, scheme=scheme)
 
 
 def _locate(words: Sequence[str], text: str) -> Bounds | None:
