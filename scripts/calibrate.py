@@ -134,7 +134,9 @@ def audit(source: Corpus, case: Case, cache: Path, number: int) -> Iterator[list
     """The drops of one audit as it is, and then with the case's planted drop on each split."""
     seed = derive_seed(case.kind, case.model, case.mentions, number) % 10**6
     corpus = draw_corpus(source, case, np.random.default_rng(seed))
-    learner = SimpleNamespace(name=case.model, fingerprint=case.model, needs=Needs(), notes=())
+    learner = SimpleNamespace(
+        name=case.model, fingerprint=case.model, version=None, needs=Needs(), notes=()
+    )
     with TemporaryDirectory() as workspace:
         study = Study(
             datasets=[Dataset("corpus", corpus)],

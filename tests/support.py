@@ -114,7 +114,9 @@ def audit_in_memory(data, splits, perturbations=(), repeats=3, **options):
         return Scored(found, count_matches(test, found))
 
     dataset = data if isinstance(data, Dataset) else Dataset("corpus", data)
-    learner = SimpleNamespace(name="memory", fingerprint="memory", needs=Needs(), notes=())
+    learner = SimpleNamespace(
+        name="memory", fingerprint="memory", version=None, needs=Needs(), notes=()
+    )
     with TemporaryDirectory() as workspace:
         study = Study(
             datasets=[dataset],

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.analysis import analyse
-from hardsplit.engine.comparison import Contest, compare_systems
 from hardsplit.engine.forecast import Forecaster
 from hardsplit.engine.plan import Cell, Plan, make_plan
 from hardsplit.engine.results import StudyResults
@@ -19,14 +18,13 @@ from hardsplit.forecasting.sentences import Purpose, ToLabel, selection_files
 from hardsplit.formats import corpus_bytes
 from hardsplit.learners.protocols import MODEL
 from hardsplit.report.files import check_output_folder, save_results
-from hardsplit.report.markup import change_summary
 from hardsplit.store.outputs import write_outputs
 
 if TYPE_CHECKING:
     from hardsplit.engine.improvement import Request
 
 logger = logging.getLogger(__name__)
-PREDICTIONS_FILE, SUMMARY_FILE = "predictions.spacy", "summary.md"
+PREDICTIONS_FILE = "predictions.spacy"
 
 
 def run_study(study: Study, output: Path | None, inputs: Sequence[Path] = ()) -> StudyResults:
@@ -58,21 +56,6 @@ def conclude(
         save_results(results, output, inputs, _target_predictions(plan, predictions))
     if output and not plan.study.is_stress_test and not any(row.missing for row in results.rows):
         TrialStore(plan.study.workspace).reserve(plan.study.name, ())
-    return results
-
-
-def run_comparison(
-    contest: Contest, output: Path | None, inputs: Sequence[Path] = (), *, examples: bool = True
-) -> StudyResults:
-    """Compare two systems, and save the results and their summary in `output` if given."""
-    if output:
-        check_output_folder(output, inputs, [SUMMARY_FILE])
-    results = compare_systems(contest, examples=examples)
-    for note in results.notes:
-        logger.warning("%s", note)
-    if output and results.change:
-        summary = change_summary(results.change).encode()
-        save_results(results, output, inputs, {SUMMARY_FILE: summary})
     return results
 
 

@@ -11,12 +11,11 @@ from hardsplit.engine.study import (
     Execution,
     Options,
     audit_study,
-    dataset_name,
     read_external,
     stress_study,
 )
 from hardsplit.forecasting.targets import read_target
-from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
+from hardsplit.formats import ReadOptions, Source, dataset_name, read_corpus, read_input
 from hardsplit.learners.finished import ModelSource, open_model
 from hardsplit.learners.functions import LearnerSource
 from hardsplit.learners.spacy_config import ConfigChoice

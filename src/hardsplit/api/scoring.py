@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hardsplit.api.results import Results
+from hardsplit.comparing import run_comparison
 from hardsplit.diagnostics.scorecard import Scorecard, score_sources
 from hardsplit.engine.comparison import Contest, System
-from hardsplit.engine.study import dataset_name
-from hardsplit.formats import ReadOptions, Source, read_corpus
-from hardsplit.pipeline import run_comparison
+from hardsplit.formats import ReadOptions, Source, dataset_name, read_corpus
 from hardsplit.registry import as_names
 
 

@@ -4,6 +4,7 @@ Commands import what they need when they run, so that `--help` answers at once.
 """
 
 import logging
+import shlex
 import sys
 
 import typer
@@ -12,6 +13,7 @@ from hardsplit.cli import audit, corpora, forecast, improve, project, scoring, s
 from hardsplit.cli.exits import BAD_INPUT
 from hardsplit.cli.flags import with_flag_groups
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.invocation import COMMAND
 from hardsplit.store.atomic import is_disk_full
 
 app = typer.Typer(
@@ -51,6 +53,7 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    token = COMMAND.set(shlex.join(["hardsplit", *sys.argv[1:]]))
     try:
         app(prog_name="hardsplit")
     except HardsplitError as error:
@@ -60,6 +63,8 @@ def main() -> None:
         if is_disk_full(error):
             remedy = "The disk is full. Free some space and run again; finished trials are kept."
         _stop(f"{error.filename or 'a file'}: {error.strerror or error}. {remedy}")
+    finally:
+        COMMAND.reset(token)
 
 
 def _stop(message: str) -> None:

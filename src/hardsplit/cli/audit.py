@@ -46,9 +46,10 @@ def audit(
       hardsplit audit export.jsonl -o out
       hardsplit audit corpus.conll --config crf --splits length --set threshold=40 -o out
     """
-    from hardsplit.cli.outcome import run_and_finish
-    from hardsplit.engine.study import Dataset, audit_study, dataset_name, read_external
+    from hardsplit.cli.running import run_and_finish
+    from hardsplit.engine.study import Dataset, audit_study, read_external
     from hardsplit.forecasting.targets import read_target
+    from hardsplit.formats import dataset_name
 
     dataset = Dataset(
         dataset_name(corpus.paths()),

@@ -96,7 +96,7 @@ def forecast(
       hardsplit forecast new.txt --train corpus.conll -o out
       hardsplit forecast new.txt --model my-model --train train.conll --test test.conll -o out
     """
-    from hardsplit.cli.outcome import run_and_finish
+    from hardsplit.cli.running import run_and_finish
 
     gates = GateFlags(fail_under, gate_on="" if fail_under is None else "forecast")
     with source.study(output, models, running, reading, by, labelled) as study:
@@ -121,7 +121,7 @@ def select(
 
     Example: hardsplit select new.txt --train corpus.conll --purpose estimate --tokens 2000 -o out
     """
-    from hardsplit.cli.outcome import list_trials, run_with_progress
+    from hardsplit.cli.running import list_trials, run_with_progress
     from hardsplit.cli.terminal import say
     from hardsplit.forecasting.sentences import TO_LABEL_FILE
     from hardsplit.pipeline import announced_plan, select_sentences

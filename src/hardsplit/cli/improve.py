@@ -33,7 +33,8 @@ def improve(
 
     Example: hardsplit improve corpus.conll --target new.txt --labelled export.jsonl -o better
     """
-    from hardsplit.cli.outcome import finish, list_trials, run_with_progress
+    from hardsplit.cli.outcome import finish
+    from hardsplit.cli.running import list_trials, run_with_progress
     from hardsplit.engine.improvement import improvement_study
     from hardsplit.engine.plan import Plan
     from hardsplit.engine.run import Predictions

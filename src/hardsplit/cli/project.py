@@ -1,5 +1,6 @@
 """The weasel project: `init` writes it, `project` is what its commands call, `study` their work."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,6 +8,7 @@ from typer import Argument, Option, echo
 
 from hardsplit.cli.flag_groups import ModelFlags, RunFlags
 from hardsplit.cli.gates import GateFlags
+from hardsplit.core.invocation import COMMAND
 
 Step = Literal["fetch", "convert", "split", "perturb", "train", "evaluate", "report", "all"]
 
@@ -42,6 +44,9 @@ def project(
     from hardsplit.registry import coerce
 
     given = project_vars()
+    workflow = "blog" if study_var == "blog_study" else "all"
+    set_vars = (word for key, own in given.items() if own for word in (f"--vars.{key}", str(own)))
+    COMMAND.set(shlex.join(["spacy", "project", "run", workflow, ".", *set_vars]))
     study(
         step=step,
         name=given.get(study_var, ""),

@@ -75,9 +75,9 @@ def compare(
     from contextlib import redirect_stdout
 
     from hardsplit.cli.terminal import say, show_tables
+    from hardsplit.comparing import run_comparison
     from hardsplit.engine.comparison import Contest
-    from hardsplit.engine.study import dataset_name
-    from hardsplit.pipeline import run_comparison
+    from hardsplit.formats import dataset_name
     from hardsplit.registry import import_code
     from hardsplit.report import change_tables, markup
 

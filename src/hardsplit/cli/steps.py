@@ -76,7 +76,8 @@ def run(
     gates: GateFlags,
 ) -> None:
     """Train, evaluate or report. After a failure, go on to report what there is."""
-    from hardsplit.cli.outcome import finish, list_trials, run_and_finish, run_with_progress
+    from hardsplit.cli.outcome import finish
+    from hardsplit.cli.running import list_trials, run_and_finish, run_with_progress
     from hardsplit.engine.plan import make_plan
     from hardsplit.learners.choice import choose_learners
     from hardsplit.pipeline import announced_plan, conclude

@@ -45,8 +45,9 @@ def stress(
 
     Example: hardsplit stress en_core_web_sm test.conll --set origin=IN,VN -o out
     """
-    from hardsplit.cli.outcome import run_and_finish
-    from hardsplit.engine.study import Dataset, dataset_name, stress_study
+    from hardsplit.cli.running import run_and_finish
+    from hardsplit.engine.study import Dataset, stress_study
+    from hardsplit.formats import dataset_name
     from hardsplit.learners.finished import open_model
     from hardsplit.registry import import_code
 

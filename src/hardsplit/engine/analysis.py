@@ -6,6 +6,7 @@ from itertools import combinations
 from platform import python_version
 from statistics import fmean, stdev
 
+from hardsplit.core.invocation import COMMAND
 from hardsplit.diagnostics.slices import slice_scores, weak_slices
 from hardsplit.engine.explanation import break_down, choose_examples, novelty
 from hardsplit.engine.forecast import Forecaster, forecast_scores
@@ -89,9 +90,13 @@ def signature_of(plan: Plan, cells: Sequence[Cell]) -> Signature:
         corpora={dataset.name: dataset.corpus.digest for dataset in plan.study.datasets},
         conditions={cell.condition: cell.details.get("arguments", {}) for cell in cells},
         seeds=sorted(plan.study.seeds),
-        configs={learner.name: learner.fingerprint for learner in learners},
+        configs={learner.name: learner.version for learner in learners},
         versions={"hardsplit": version("hardsplit"), "python": python_version()}
         | library_versions(sorted(libraries)),
+        label_map={k: v for dataset in plan.study.datasets for k, v in dataset.label_map.items()}
+        or dict(plan.study.model_labels)
+        or None,
+        command=COMMAND.get(),
     )
 
 

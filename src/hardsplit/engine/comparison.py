@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError, located
 from hardsplit.core.groups import Grouping, find_groups
+from hardsplit.core.invocation import COMMAND
 from hardsplit.diagnostics.change import measure_change
 from hardsplit.diagnostics.slices import Tested, check_fields
 from hardsplit.engine.excerpts import excerpt
@@ -55,10 +56,10 @@ def compare_systems(contest: Contest, *, examples: bool = True) -> StudyResults:
             _predict(system, role, gold, contest, notes, models)
             for role, system in (("old", contest.old), ("new", contest.new))
         ]
-    names = [name for name, _ in found]
+    names = [name for name, *_ in found]
     if names[0] == names[1]:
         names = [f"{names[0]} (old)", f"{names[1]} (new)"]
-    old, new = (Tested(gold, scored, groups.numbers, contest.train) for _, scored in found)
+    old, new = (Tested(gold, scored, groups.numbers, contest.train) for _, scored, _ in found)
     return StudyResults(
         rows=[_row(contest.name, *each) for each in zip(names, (old, new), strict=True)],
         comparisons=[],
@@ -68,8 +69,10 @@ def compare_systems(contest: Contest, *, examples: bool = True) -> StudyResults:
             corpora={contest.name: gold.digest if examples else ""},
             conditions={},
             seeds=[],
-            configs=dict.fromkeys(names),
+            configs={name: own for name, (*_, own) in zip(names, found, strict=True)},
             versions={"hardsplit": version("hardsplit"), "python": python_version()},
+            label_map=dict(contest.label_map) or None,
+            command=COMMAND.get(),
         ),
         examples=[
             example
@@ -83,7 +86,8 @@ def compare_systems(contest: Contest, *, examples: bool = True) -> StudyResults:
 
 def _predict(
     system: System, role: str, gold: Corpus, contest: Contest, notes: list[str], models: ExitStack
-) -> tuple[str, Scored]:
+) -> tuple[str, Scored, str | None]:
+    """A system's name, its mentions and its version."""
     if callable(system) or (isinstance(system, str | Path) and _names_model(Path(system))):
         from hardsplit.learners.finished import FinishedModel, open_model
 
@@ -94,7 +98,7 @@ def _predict(
             model = FinishedModel(name, opened, gold.labels, contest.label_map)
         scored = scored_spans(gold, model.predict([*map(Text.of, gold)]))
         notes += [f"{name}: {note}" for note in model.notes]
-        return name, scored
+        return name, scored, model.version
     name = Path(system).name if isinstance(system, str | Path) else role
     with located(name):
         aligned = align(gold, read_predictions(system, contest.gold, contest.reading))
@@ -107,7 +111,7 @@ def _predict(
             f"({', '.join(gold.labels)}). Map them with --label-map THEIRS=OURS.",
             where=name,
         )
-    return name, Scored(aligned, count_matches(gold, aligned))
+    return name, Scored(aligned, count_matches(gold, aligned)), None
 
 
 def _names_model(path: Path) -> bool:

@@ -13,11 +13,10 @@ from hardsplit.engine.study import (
     Study,
     audit_study,
     baseline_of,
-    dataset_name,
     stress_study,
 )
 from hardsplit.forecasting.targets import read_target, with_labels
-from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
+from hardsplit.formats import ReadOptions, Source, dataset_name, read_corpus, read_input
 from hardsplit.learners.finished import ModelSource, open_model
 from hardsplit.learners.spacy_config import ConfigChoice
 from hardsplit.registry import import_code

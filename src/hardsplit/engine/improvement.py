@@ -24,13 +24,13 @@ from hardsplit.engine.results import Improvement, MeasuredGains, Row, StudyResul
 from hardsplit.engine.run import Predictions
 from hardsplit.engine.runs import Runs
 from hardsplit.engine.sets import Partition
-from hardsplit.engine.study import Dataset, Execution, Study, dataset_name
+from hardsplit.engine.study import Dataset, Execution, Study
 from hardsplit.engine.trial_store import TrialStore
 from hardsplit.engine.workspace import KEY_LENGTH, DocumentSet, corpus_folder
 from hardsplit.forecasting.reading import read_text
 from hardsplit.forecasting.sentences import sentences_of, text_key
 from hardsplit.forecasting.targets import read_labelled
-from hardsplit.formats import ReadOptions, Source, read_corpus, read_input
+from hardsplit.formats import ReadOptions, Source, dataset_name, read_corpus, read_input
 from hardsplit.learners.protocols import MODEL
 from hardsplit.learners.spacy_config import ConfigChoice, SpacyLearner, spacy_learners
 from hardsplit.remedies.recipe import GAINS_FILE, Recipe, why_no_second_opinion

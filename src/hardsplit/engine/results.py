@@ -312,6 +312,8 @@ class Signature(Record):
     seeds: list[int]
     configs: dict[str, str | None]
     versions: dict[str, str]
+    label_map: dict[str, str] | None = None
+    command: str | None = None  # if the command line made them
 
 
 class Excerpt(Record):

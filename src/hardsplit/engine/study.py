@@ -1,6 +1,5 @@
 """A study: datasets × splits × perturbations × learners × repeats."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,7 +25,6 @@ MAX_REPEATS = 1000
 USUAL_SPLITS = ("wasserstein", "length", "morph", "entity-disjoint", "divergence", "group", "date")
 USUAL_PERTURBATIONS = ("entity-switch", "unseen-swap", "lowercase", "uppercase", "typos")
 CURVE_SPLITS = ("random", "entity-disjoint")
-_PART_NAME = re.compile(r"[-_.]?train(ing)?$|^(val|valid|dev|test)$", re.IGNORECASE)
 
 Options = Mapping[str, object]  # as the user typed them: `KEY` or `NAME.KEY`
 Names = str | Sequence[str] | None  # a list, a text with commas, or None for the usual ones
@@ -98,6 +96,7 @@ class Study:
     controls: bool = True
     learning_curve: bool = False  # on `CURVE_SPLITS`
     is_stress_test: bool = False  # the models are finished, and each corpus is all test
+    model_labels: Mapping[str, str] = field(default_factory=dict)  # their label map, as given
     execution: Execution = field(default_factory=Execution)
 
     def __post_init__(self) -> None:
@@ -172,6 +171,7 @@ def stress_study(
         seed=seed,
         controls=False,
         is_stress_test=True,
+        model_labels=dataset.label_map,
     )
 
 
@@ -214,15 +214,6 @@ def read_external(sources: Sequence[Source], options: ReadOptions | None) -> dic
         name = f"{name} ({number})" if name in samples else name
         samples[name] = read_corpus(source, options, purpose="gold")
     return samples
-
-
-def dataset_name(source: Source | None) -> str:
-    """After the first file, without a part's name: `conll2003-train.iob` gives `conll2003`."""
-    first = source[0] if isinstance(source, list | tuple) and source else source
-    if not isinstance(first, str | Path):
-        return "corpus"
-    path = Path(first).resolve()
-    return _PART_NAME.sub("", path.stem) or path.parent.name or path.stem
 
 
 def _short_names(registry: Registry, names: Iterable[str]) -> list[str]:

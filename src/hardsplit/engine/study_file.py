@@ -16,11 +16,10 @@ from hardsplit.engine.study import (
     Dataset,
     Options,
     Study,
-    dataset_name,
     read_external,
 )
 from hardsplit.forecasting.targets import read_target
-from hardsplit.formats import ReadOptions, read_input
+from hardsplit.formats import ReadOptions, dataset_name, read_input
 from hardsplit.formats.text import read_lines
 from hardsplit.perturbations import perturbation_method
 from hardsplit.registry import coerce, import_code

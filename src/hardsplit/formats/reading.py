@@ -35,6 +35,7 @@ Purpose: TypeAlias = Literal["labelled", "gold", "any", "text"]
 _PART_NAMES = {"train": "train", "test": "test"} | dict.fromkeys(
     ("dev", "val", "valid", "validation"), "dev"
 )
+_PART_SUFFIX = re.compile(r"[-_.]?train(ing)?$|^(val|valid|dev|test)$", re.IGNORECASE)
 _ID_KEYS = ("id", "doc_id", "document_id")
 _NAME_THE_GOLD = (
     "If it has gold labels, name their place with --spans-key, --span-group or --tag-column, or "
@@ -91,6 +92,15 @@ def read_predictions(source: Source, gold: Corpus, options: ReadOptions | None =
     if not gold.left_out or len(predicted) != len(gold) + len(gold.left_out):
         return predicted
     return predicted.select(sorted(set(range(len(predicted))).difference(gold.left_out)))
+
+
+def dataset_name(source: Source | None) -> str:
+    """After the first file, without a part's name: `conll2003-train.iob` gives `conll2003`."""
+    first = source[0] if isinstance(source, list | tuple) and source else source
+    if not isinstance(first, str | Path):
+        return "corpus"
+    path = Path(first).resolve()
+    return _PART_SUFFIX.sub("", path.stem) or path.parent.name or path.stem
 
 
 def _read_parts(

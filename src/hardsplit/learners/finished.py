@@ -28,7 +28,7 @@ class FinishedModel:
     def __init__(
         self, name: str, model: Model, labels: Collection[str], label_map: Mapping[str, str]
     ) -> None:
-        self.name, self.labels = name, labels
+        self.name, self.labels, self.version = name, labels, model.version
         self._model, self._given = model, label_map
         self._map: dict[str, str] = {}
         self._meet(model.labels)

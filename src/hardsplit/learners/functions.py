@@ -43,7 +43,10 @@ class FunctionModel:
 
     labels: tuple[str, ...] = ()  # they are known only once it has predicted
 
-    def __init__(self, function: ModelFunction, name: str, cache: PredictionCache) -> None:
+    def __init__(
+        self, function: ModelFunction, name: str, cache: PredictionCache, version: str | None = None
+    ) -> None:
+        self.version = version
         self._function, self._name, self._cache = function, name, cache
         self._batch_size = _FIRST_BATCH
 
@@ -120,7 +123,7 @@ def function_model(model: ModelFunction | str) -> Iterator[tuple[str, Model]]:
         with cache.watching():
             loaded = _load(file, function)
         name = f"{file.name}:{function}"
-        yield name, FunctionModel(loaded, name, cache)
+        yield name, FunctionModel(loaded, name, cache, digest(training_code_fingerprint([file])))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -136,6 +139,11 @@ class FunctionLearner:
     fingerprint: str
     needs: Needs
     notes: tuple[str, ...] = ()
+
+    @property
+    def version(self) -> str:
+        """Its fingerprint."""
+        return self.fingerprint
 
     def recipe(self, data: TrainingData) -> dict[str, bytes]:
         """No files, as `trial.json` names the sets and the seed."""

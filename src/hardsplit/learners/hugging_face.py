@@ -42,6 +42,7 @@ class TokenClassifier:
         self._room = _most_pieces(tokenizer, self._model.config) - self._pieces.specials
         self._batch_size = _CPU_BATCH if device == "cpu" else _GPU_BATCH
         self._name, self._lang = name, lang
+        self.version: str | None = getattr(self._model.config, "_commit_hash", None)
         self._known: dict[tuple[str, ...], list[tuple[Mention, float]]] = {}
         self.labels = frozenset(m.label for tag in self._tags.values() for m in self._decode([tag]))
 

@@ -49,6 +49,10 @@ class Model(Protocol):
     def labels(self) -> Collection[str]:
         """The labels that it is known to predict."""
 
+    @property
+    def version(self) -> str | None:
+        """Which one it is among the models of its name, if it says."""
+
     def predict(self, texts: Sequence[Text]) -> list[list[TextSpan]]:
         """The mentions of each text."""
 
@@ -72,6 +76,10 @@ class Learner(Protocol):
     @property
     def fingerprint(self) -> str | None:
         """A hash of all that changes its models, besides the data. None if it needs no training."""
+
+    @property
+    def version(self) -> str | None:
+        """What the results record of it: its fingerprint, or a finished model's version."""
 
     @property
     def needs(self) -> "Needs":

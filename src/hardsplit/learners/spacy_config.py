@@ -67,6 +67,11 @@ class SpacyLearner:
     notes: tuple[str, ...] = ()
     only_ents: bool = True  # so it cannot find mentions that overlap
 
+    @property
+    def version(self) -> str:
+        """Its fingerprint."""
+        return self.fingerprint
+
     def recipe(self, data: TrainingData) -> dict[str, bytes]:
         """The config, for plain `spacy train`."""
         return {"config.cfg": self._config_for(data).to_bytes(interpolate=False)}

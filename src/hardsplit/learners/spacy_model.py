@@ -29,6 +29,11 @@ class SpacyModel:
         components = outputs_of(self.nlp).components
         return {label for pipe in components for label in getattr(pipe, "labels", ())}
 
+    @property
+    def version(self) -> str:
+        """The name and version in its `meta.json`."""
+        return "{lang}_{name} {version}".format_map(self.nlp.meta)
+
     def predict(self, texts: Sequence[Text]) -> list[list[TextSpan]]:
         """The mentions of each text."""
         nlp = self.nlp

@@ -78,7 +78,7 @@ def _to_document(record: Record, reading: Reading) -> tuple[Document, dict[Menti
     where, text, options, repairs = record.where, record.text, reading.options, reading.repairs
     check_document_size(len(text or ""), MAX_DOCUMENT_CHARACTERS, "characters", where)
     words = None if record.tokens is None else [_word(token, where) for token in record.tokens]
-    on_tokens = _token_mentions(record, words or [])
+    on_tokens = _token_mentions(record, words or [], reading.options.scheme)
     mentions, links, spaces = on_tokens or [], {}, None
     starts = _sentence_starts(record)
     bounds = None if text is None or words is None else _locate(words, text)
