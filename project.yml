@@ -8,6 +8,7 @@ vars:
   study: "demo"       # a file in configs/studies/
   corpus: ""          # your labelled corpus, in place of the study's
   target: ""          # new text without labels, to forecast the score on
+  labelled: ""        # sentences of the target with labels, for the improve command
   config: ""          # any spaCy NER or spancat config; empty for the study's own
   transformer: ""     # the model of configs/transformer.cfg; empty for roberta-base
   pipeline: ""        # annotates a corpus that lacks morphology; empty for en_core_web_sm
@@ -242,6 +243,12 @@ commands:
     help: "Reproduce the blog's four tables, with its protocol and its model"
     script:
       - "python -m hardsplit project all --study-var blog_study"
+    no_skip: true
+
+  - name: "improve"
+    help: "Train the config with the remedies, into training/improved/"
+    script:
+      - "python -m hardsplit project improve"
     no_skip: true
 
   - name: "plan"

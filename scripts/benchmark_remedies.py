@@ -189,7 +189,7 @@ def main() -> None:
         for plain in [source.checked("crf")[1]]
         if f_of(plain[""]) - f_of(plain[target]) >= LEAST_DROP
     ]
-    unlabelled_gains, seeds = [], range(arguments.seeds)
+    unlabelled_gains, labelled_gains, seeds = [], [], range(arguments.seeds)
     for config in arguments.configs:
         found = 100 * np.array(
             [
@@ -211,9 +211,11 @@ def main() -> None:
         rows.append(["mean without the second opinion", "", "", *without])
         print_table([config, "plain F", "on the source", *arguments.ways], rows)
         unlabelled_gains += (found[:, 0, 0] / 100).round(4).tolist()
-    if arguments.write and arguments.ways[0] == "no labels":
+        labelled_gains += (found[:, 1:2, 0] / 100).ravel().tolist()
+    if arguments.write and tuple(arguments.ways[:2]) == WAYS[:2]:
         stored = {"shifts": len(shifts), "mean": round(fmean(unlabelled_gains), 4)}
         stored |= {"least": min(unlabelled_gains), "most": max(unlabelled_gains)}
+        stored["labelled_mean"] = round(fmean(labelled_gains), 4)
         GAINS_FILE.write_text(json.dumps(stored) + "\n")
 
 

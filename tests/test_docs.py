@@ -43,7 +43,7 @@ def examples(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "sh", "python")], ids=lambda p: p.name
 )
-def test_the_examples_run(page):
+def test_the_examples_run(page, cli):
     program, commands = "", []
     for language, text in blocks(page, "sh", "python"):
         if language == "sh":
@@ -53,10 +53,15 @@ def test_the_examples_run(page):
         else:
             program += text
     for name, *arguments in commands:
+        if name == "python":
+            runpy.run_path(*arguments)
+            continue
         assert name == "hardsplit"
         is_slow = arguments[0] == "audit" and "--config" not in arguments
-        run(*arguments, *(["--config", "lookup", "--repeats", "1"] if is_slow else []))
-    subprocess.run([sys.executable, "-c", program], check=True)
+        arguments += ["--config", "lookup", "--repeats", "1"] * is_slow
+        (run if "--code" in arguments else cli)(*arguments)  # code registers names for good
+    if program:
+        subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @pytest.mark.usefixtures("examples")
@@ -91,6 +96,21 @@ def test_the_reader_example_trains_with_plain_spacy():
     config.to_disk("mine.cfg", interpolate=False)
     train("mine.cfg", "model")
     assert spacy.load("model/model-best").meta["performance"]["ents_f"] > 0.3
+
+
+@pytest.mark.usefixtures("examples")
+def test_the_remedies_train_in_a_config_of_ones_own():
+    ((_, text),) = blocks(ROOT / "docs" / "improve.md", "ini")
+    config = load_config(ROOT / "configs" / "lookup.cfg")
+    del config["corpora"]["train"]
+    parents = "[components]\n[initialize]\n[initialize.components]\n[corpora]\n"
+    config = config.merge(load_config_from_str(parents + text))
+    config["nlp"]["pipeline"].append("second_opinion")
+    config.to_disk("mine.cfg", interpolate=False)
+    for name, first in (("train", 0), ("new", 60), ("labelled", 120)):
+        write_corpus(demo().select(range(first, first + 40)), Path(f"{name}.spacy"))
+    train("mine.cfg", "model", overrides={"paths.train": "train.spacy", "paths.dev": "labelled.spacy"})
+    assert spacy.load("model/model-best").meta["performance"]["ents_f"] > 0.9
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

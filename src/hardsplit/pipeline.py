@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.analysis import analyse
 from hardsplit.engine.forecast import Forecaster
+from hardsplit.engine.forecast_study import Request
+from hardsplit.engine.improvement import CONFIG_FILE, improve
 from hardsplit.engine.plan import Cell, Plan, make_plan
 from hardsplit.engine.results import StudyResults
 from hardsplit.engine.run import Predictions, run
@@ -19,9 +20,6 @@ from hardsplit.formats import corpus_bytes
 from hardsplit.learners.protocols import MODEL
 from hardsplit.report.files import check_output_folder, save_results
 from hardsplit.store.outputs import write_outputs
-
-if TYPE_CHECKING:
-    from hardsplit.engine.improvement import Request
 
 logger = logging.getLogger(__name__)
 PREDICTIONS_FILE = "predictions.spacy"
@@ -61,13 +59,11 @@ def conclude(
 
 def run_improvement(
     study: Study,
-    request: "Request",
+    request: Request,
     inputs: Sequence[Path] = (),
     runner: Callable[[Plan], Predictions] = run,
 ) -> StudyResults:
     """Train with the remedies, and save the model that is kept in the study's workspace."""
-    from hardsplit.engine.improvement import CONFIG_FILE, improve
-
     check_output_folder(study.workspace, inputs, [CONFIG_FILE, f"{MODEL}/{CONFIG_FILE}"])
     improved = improve(announced_plan(study, None), request, runner)
     save_results(improved.results, study.workspace, inputs, improved.files)

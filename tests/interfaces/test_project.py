@@ -48,6 +48,16 @@ def test_vars_name_a_corpus_and_a_target(cli, monkeypatch):
 
 
 @pytest.mark.usefixtures("project")
+def test_the_project_improves_its_config_with_labelled_sentences(cli, monkeypatch):
+    write_corpus(demo().select(range(60)), Path("mine.conll"))
+    write_corpus(demo().select(range(100, 120)), Path("export.jsonl"))
+    overrides = "--vars.config=lookup --vars.corpus=mine.conll --vars.labelled=export.jsonl"
+    monkeypatch.setenv("WEASEL_CONFIG_OVERRIDES", overrides)
+    assert "20 labelled" in cli("project", "improve").out
+    assert Path("training/improved/mine/model-best/meta.json").is_file()
+
+
+@pytest.mark.usefixtures("project")
 def test_a_misspelt_var_is_refused(cli, monkeypatch):
     monkeypatch.setenv("WEASEL_CONFIG_OVERRIDES", "--vars.confg=crf")
     assert "Did you mean 'config'" in cli("project", "fetch", code=2).err

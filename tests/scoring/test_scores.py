@@ -171,7 +171,7 @@ def test_predictions_for_another_text_are_refused(predicted):
     ("name", "seen", "duplicates"), [("conll2003", 2963, 126), ("wnut17", 0, 0)]
 )
 def test_leakage_in_the_standard_splits(name, seen, duplicates):
-    found = inspect_corpus(real_corpus(name))
+    found = inspect_corpus(real_corpus(name), rank=False)
     assert (found["seen_mentions"], found["duplicate_sentences"]) == (seen, duplicates)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hardsplit.api.results import Results
-from hardsplit.engine.improvement import improvement_study
+from hardsplit.engine.forecast_study import improvement_study
 from hardsplit.engine.study import Execution
 from hardsplit.formats import ReadOptions, Source
 from hardsplit.learners.spacy_config import ConfigChoice

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from hardsplit.cli.flag_groups import ModelFlags, RunFlags
 from hardsplit.cli.flags import LabelMap, Output, Seed, pairs
-from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.input_flags import InputFlags, ReadFlags
 
 _Files = list[Path] | None
@@ -33,12 +32,8 @@ def improve(
 
     Example: hardsplit improve corpus.conll --target new.txt --labelled export.jsonl -o better
     """
-    from hardsplit.cli.outcome import finish
-    from hardsplit.cli.running import list_trials, run_with_progress
-    from hardsplit.engine.improvement import improvement_study
-    from hardsplit.engine.plan import Plan
-    from hardsplit.engine.run import Predictions
-    from hardsplit.pipeline import run_improvement
+    from hardsplit.cli.running import improve_and_finish
+    from hardsplit.engine.forecast_study import improvement_study
 
     study, request = improvement_study(
         corpus.files or None,
@@ -55,11 +50,4 @@ def improve(
         execution=running.execution(),
     )
     inputs = [*corpus.paths(), *(targets or ()), *(labelled or ())]
-
-    def runner(plan: Plan) -> Predictions:
-        if running.dry_run:
-            list_trials(plan)
-            raise Exit
-        return run_with_progress(plan)
-
-    finish(run_improvement(study, request, inputs, runner), output, GateFlags())
+    improve_and_finish(study, request, inputs, dry_run=running.dry_run)

@@ -10,7 +10,9 @@ from hardsplit.cli.flag_groups import ModelFlags, RunFlags
 from hardsplit.cli.gates import GateFlags
 from hardsplit.core.invocation import COMMAND
 
-Step = Literal["fetch", "convert", "split", "perturb", "train", "evaluate", "report", "all"]
+Step = Literal[
+    "fetch", "convert", "split", "perturb", "train", "evaluate", "report", "all", "improve"
+]
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
@@ -44,7 +46,7 @@ def project(
     from hardsplit.registry import coerce
 
     given = project_vars()
-    workflow = "blog" if study_var == "blog_study" else "all"
+    workflow = "blog" if study_var == "blog_study" else "improve" if step == "improve" else "all"
     set_vars = (word for key, own in given.items() if own for word in (f"--vars.{key}", str(own)))
     COMMAND.set(shlex.join(["spacy", "project", "run", workflow, ".", *set_vars]))
     study(
@@ -52,6 +54,7 @@ def project(
         name=given.get(study_var, ""),
         corpus=given.get("corpus", ""),
         target=given.get("target", ""),
+        labelled=given.get("labelled", ""),
         pipeline=given.get("pipeline", ""),
         models=ModelFlags(
             config=[given.get("config", "")],
@@ -74,6 +77,9 @@ def study(
     name: Annotated[str, Argument(metavar="STUDY", help="A file, or its name in configs/studies.")],
     corpus: Annotated[str, Option(metavar="FILE", help="In place of the study's datasets.")] = "",
     target: Annotated[str, Option(metavar="FILE", help="New text to forecast the score on.")] = "",
+    labelled: Annotated[
+        str, Option(metavar="FILE", help="Its labelled sentences, for improve.")
+    ] = "",
     pipeline: Annotated[str, Option(metavar="NAME", help="Annotates lemmas and features.")] = "",
     models: ModelFlags,
     running: RunFlags,
@@ -87,12 +93,15 @@ def study(
     from hardsplit.engine.study_file import load_study, read_study_file
     from hardsplit.registry import import_code
 
-    file = read_study_file(name).with_inputs(corpus, target)
-    if step in ("fetch", "all"):
+    file = read_study_file(name).with_inputs(corpus, target, labelled)
+    if step in ("fetch", "all", "improve"):
         steps.fetch(file)
     if step == "fetch":
         return
     import_code(models.code or ())
+    if step == "improve":
+        steps.improve(file, models, running)
+        return
     loaded = load_study(file, pipeline=pipeline or None)
     if step in ("convert", "all"):
         steps.convert(file, loaded)

@@ -10,7 +10,7 @@ from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.sets import DatasetSets
 from hardsplit.engine.study import Study
 from hardsplit.engine.study_file import StudyFile
-from hardsplit.engine.workspace import corpus_folder
+from hardsplit.engine.workspace import corpus_folder, safe_name
 from hardsplit.formats import write_corpus
 from hardsplit.report.table import Table
 from hardsplit.store import download
@@ -65,6 +65,30 @@ def perturb(study: Study) -> None:
             say(f"{perturbed.sets[0].stem.parent}: {name} changed {changed:,} mentions")
         for note in sets.notes[known:]:
             say(note, error=True)
+
+
+def improve(file: StudyFile, models: ModelFlags, running: RunFlags) -> None:
+    """Train the study's config with the remedies, into a folder for each dataset."""
+    from hardsplit.cli.running import improve_and_finish
+    from hardsplit.engine.forecast_study import improvement_study
+
+    settings = file.settings
+    for name, dataset in file.datasets.items():
+        study, request = improvement_study(
+            dataset.files or None,
+            train=dataset.train or None,
+            dev=dataset.dev or None,
+            test=dataset.test or None,
+            target=dataset.target or None,
+            labelled=dataset.labelled or None,
+            choice=models.choice(settings.configs, settings.code, speedups=settings.speedups),
+            label_map=dataset.label_map,
+            reading=dataset,
+            workspace=Path("training", "improved", safe_name(name)),
+            seed=settings.seed,
+            execution=running.execution(),
+        )
+        improve_and_finish(study, request, file.inputs(), dry_run=running.dry_run)
 
 
 def run(

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import block_array, csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
@@ -165,6 +164,8 @@ def _join_by_copies(groups: Indices, copies: Indices) -> Indices:
     A line that every article repeats would otherwise join them all. A split leaves the copies
     that stay apart out of its training set.
     """
+    from scipy.cluster.hierarchy import DisjointSet
+
     sizes = np.bincount(groups)
     shared: dict[int, set[int]] = {}
     for index in np.flatnonzero(np.bincount(copies)[copies] > 1).tolist():

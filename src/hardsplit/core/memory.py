@@ -14,4 +14,7 @@ def without_collection() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            if not gc.get_freeze_count():  # make the new objects old, without a scan of them
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

@@ -41,6 +41,8 @@ def decode_tags(
     """
     joined = "".join(tags)
     is_nested = "#" in joined or "|" in joined
+    if not (is_nested or scheme):
+        return _decode_level(tags, where, bare_labels)
     levels = zip_longest(*map(_unstack, tags), fillvalue="O") if is_nested else [tags]
     return [
         mention

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict
 
 from hardsplit.core.corpus import Corpus
+from hardsplit.core.memory import without_collection
 from hardsplit.diagnostics.sentences import Quote, Sentence, sentences_of
 
 _MOST_PLACES = 10  # quoted for one finding
@@ -95,6 +96,7 @@ def missed_names(sentences: Sequence[Sentence]) -> list[MissedName]:
     return sorted(found, key=lambda each: -each["labelled"] / each["unlabelled"])
 
 
+@without_collection()
 def leak_notes(corpus: Corpus) -> list[str]:
     """In a sentence each, what an audit should say of the corpus before its verdicts."""
     sentences = sentences_of(corpus)

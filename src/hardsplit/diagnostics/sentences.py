@@ -56,6 +56,11 @@ def sentences_of(corpus: Corpus) -> Sequence[Sentence]:
     parts = {index: part for part, indices in corpus.standard.items() for index in indices}
     found = []
     for row, document in enumerate(corpus):
+        if len(document.sentence_starts) == 1 and document.words:
+            found.append(
+                Sentence(document.words, document.mentions, document, 0, row, parts.get(row))
+            )
+            continue
         inside = {i for start, end, _ in document.mentions for i in range(start + 1, end)}
         numbers = {s: n for n, s in enumerate(document.sentence_starts) if s not in inside}
         starts = list(numbers)

@@ -7,6 +7,7 @@ from platform import python_version
 from statistics import fmean, stdev
 
 from hardsplit.core.invocation import COMMAND
+from hardsplit.core.memory import without_collection
 from hardsplit.diagnostics.slices import slice_scores, weak_slices
 from hardsplit.engine.explanation import break_down, choose_examples, novelty
 from hardsplit.engine.forecast import Forecaster, forecast_scores
@@ -43,6 +44,7 @@ from hardsplit.statistics.verdicts import ALPHA, count_wins, holm, verdict
 _RANDOM_METHODS = ("random", "kfold", "bootstrap")
 
 
+@without_collection()
 def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
     """A row for each cell, with verdicts that allow for the number of comparisons."""
     cells = predictions.cells(plan)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.study import (
     Dataset,
@@ -15,7 +16,8 @@ from hardsplit.engine.study import (
     baseline_of,
     stress_study,
 )
-from hardsplit.forecasting.targets import read_target, with_labels
+from hardsplit.forecasting.reading import read_text
+from hardsplit.forecasting.targets import read_labelled, read_target, with_labels
 from hardsplit.formats import ReadOptions, Source, dataset_name, read_corpus, read_input
 from hardsplit.learners.finished import ModelSource, open_model
 from hardsplit.learners.spacy_config import ConfigChoice
@@ -101,3 +103,49 @@ def forecast_study(
         model, lang=corpus.lang, gpu=gpu, speedups=choice.speedups, label_map=label_map
     ) as (name, opened):
         yield stress_study(dataset, name, opened, [], options, repeats=1, seed=seed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What `improve` needs beside the plan of the plain config's one training."""
+
+    choice: ConfigChoice
+    labelled: Corpus | None = None  # sentences of the target
+    target: Corpus | None = None  # its text
+    dev: Corpus | None = None  # if the user gave one without a test set
+
+
+def improvement_study(
+    data: Source | None,
+    *,
+    train: Source | None,
+    dev: Source | None,
+    test: Source | None,
+    target: Source | None,
+    labelled: Source | None,
+    choice: ConfigChoice,
+    label_map: Mapping[str, str],
+    reading: ReadOptions | None,
+    workspace: Path,
+    seed: int,
+    execution: Execution,
+) -> tuple[Study, Request]:
+    """Read the inputs. Without a test set, one is drawn from the training data."""
+    own_dev = None
+    if train is not None and data is None and test is None:
+        corpus = replace(read_corpus(train, reading, purpose="gold"), standard={})
+        own_dev = None if dev is None else read_corpus(dev, reading, purpose="gold")
+    else:
+        corpus = read_input(data, train, dev, test, reading)
+    reading = replace(reading or ReadOptions(), lang=corpus.lang)
+    request = Request(
+        choice=choice,
+        labelled=None
+        if labelled is None
+        else read_labelled(labelled, reading, corpus.labels, label_map),
+        target=None if target is None else read_text(target, reading)[0],
+        dev=own_dev,
+    )
+    dataset = Dataset(dataset_name(train or data), corpus)
+    study = one_training(dataset, choice, {}, workspace=workspace, seed=seed, execution=execution)
+    return study, request

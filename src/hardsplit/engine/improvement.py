@@ -4,7 +4,7 @@ One plan holds all the trials: the plain config and the remedied one without the
 remedied one on everything. With labelled target sentences, the check is made on two folds of them.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,21 +18,17 @@ from hardsplit.core.groups import Grouping, find_groups
 from hardsplit.core.hashing import digest, seeded
 from hardsplit.diagnostics.change import Shift, shift
 from hardsplit.engine.analysis import scores_of, signature_of
-from hardsplit.engine.forecast_study import one_training
+from hardsplit.engine.forecast_study import Request
 from hardsplit.engine.plan import Cell, Evaluation, Plan, Trial
 from hardsplit.engine.results import Improvement, MeasuredGains, Row, StudyResults
 from hardsplit.engine.run import Predictions
 from hardsplit.engine.runs import Runs
 from hardsplit.engine.sets import Partition
-from hardsplit.engine.study import Dataset, Execution, Study
 from hardsplit.engine.trial_store import TrialStore
 from hardsplit.engine.workspace import KEY_LENGTH, DocumentSet, corpus_folder
-from hardsplit.forecasting.reading import read_text
 from hardsplit.forecasting.sentences import sentences_of, text_key
-from hardsplit.forecasting.targets import read_labelled
-from hardsplit.formats import ReadOptions, Source, dataset_name, read_corpus, read_input
 from hardsplit.learners.protocols import MODEL
-from hardsplit.learners.spacy_config import ConfigChoice, SpacyLearner, spacy_learners
+from hardsplit.learners.spacy_config import SpacyLearner, spacy_learners
 from hardsplit.remedies.recipe import GAINS_FILE, Recipe, why_no_second_opinion
 from hardsplit.store.outputs import write_recorded
 
@@ -41,58 +37,12 @@ _FOLDS = 2
 _FEWEST_GROUPS = 10  # of labelled sentences, for a gain to be measured
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """What `improve` needs beside the plan of the plain config's one training."""
-
-    choice: ConfigChoice
-    labelled: Corpus | None = None  # sentences of the target
-    target: Corpus | None = None  # its text
-    dev: Corpus | None = None  # if the user gave one without a test set
-
-
 @dataclass(frozen=True)
 class Improved:
     """The results, and the files of the model that was kept, by their paths in the output."""
 
     results: StudyResults
     files: dict[str, bytes]
-
-
-def improvement_study(
-    data: Source | None,
-    *,
-    train: Source | None,
-    dev: Source | None,
-    test: Source | None,
-    target: Source | None,
-    labelled: Source | None,
-    choice: ConfigChoice,
-    label_map: Mapping[str, str],
-    reading: ReadOptions | None,
-    workspace: Path,
-    seed: int,
-    execution: Execution,
-) -> tuple[Study, Request]:
-    """Read the inputs. Without a test set, one is drawn from the training data."""
-    own_dev = None
-    if train is not None and data is None and test is None:
-        corpus = replace(read_corpus(train, reading, purpose="gold"), standard={})
-        own_dev = None if dev is None else read_corpus(dev, reading, purpose="gold")
-    else:
-        corpus = read_input(data, train, dev, test, reading)
-    reading = replace(reading or ReadOptions(), lang=corpus.lang)
-    request = Request(
-        choice=choice,
-        labelled=None
-        if labelled is None
-        else read_labelled(labelled, reading, corpus.labels, label_map),
-        target=None if target is None else read_text(target, reading)[0],
-        dev=own_dev,
-    )
-    dataset = Dataset(dataset_name(train or data), corpus)
-    study = one_training(dataset, choice, {}, workspace=workspace, seed=seed, execution=execution)
-    return study, request
 
 
 def improve(plan: Plan, request: Request, run: Callable[[Plan], Predictions]) -> Improved:

@@ -10,6 +10,7 @@ import numpy as np
 from hardsplit.core.corpus import Indices
 from hardsplit.core.errors import UnsuitableCorpusError
 from hardsplit.core.hashing import digest, seeded
+from hardsplit.core.memory import without_collection
 from hardsplit.core.split import Details
 from hardsplit.engine.results import Kind
 from hardsplit.engine.sets import DatasetSets, Partition
@@ -117,6 +118,7 @@ class Plan:
                 yield cell
 
 
+@without_collection()
 def make_plan(study: Study) -> Plan:
     """Make every split, control and perturbed set, and cross them with the learners."""
     cells: list[Cell] = []

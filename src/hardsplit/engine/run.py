@@ -1,7 +1,7 @@
 """From a plan to its predictions: train what is not cached, several trials at a time."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -145,6 +145,21 @@ def _texts(evaluation: Evaluation) -> list[Text]:
     return [*map(Text.of, evaluation.test.corpus)]
 
 
+def first_scores(plan: Plan) -> Callable[[], Iterator[tuple[Cell, Scored]]]:
+    """A function that yields each cell's first run once, when that has been stored."""
+    store = TrialStore(plan.study.workspace)
+    cells = [c for c in plan.cells if c.kind in ("split", "perturbation") and not c.tuning]
+    waiting = [cell for cell in cells if not store.is_evaluated(cell.evaluations[0])]
+
+    def poll() -> Iterator[tuple[Cell, Scored]]:
+        for cell in [*waiting]:
+            if scored := store.load(cell.evaluations[0]):
+                waiting.remove(cell)
+                yield cell, scored
+
+    return poll
+
+
 def _stored(evaluations: Iterable[Evaluation], store: TrialStore) -> dict[tuple[str, str], Scored]:
     distinct = {evaluation.key: evaluation for evaluation in evaluations}
     return {key: found for key, each in distinct.items() if (found := store.load(each))}
@@ -171,9 +186,10 @@ def _run_jobs(
         return []
     _check_gpus(execution)
     queue: SimpleQueue[Job] = SimpleQueue()
-    # The longest first, so that no core is left alone with one at the end.
+    # A whole repeat first, so that every split soon has a score. Within it the longest first, so
+    # that no core is left alone with one at the end.
     for job in sorted(
-        pending, key=lambda j: (-len(j.evaluations), -j.trial.partition.train.tokens)
+        pending, key=lambda j: (j.trial.seed, -len(j.evaluations), -j.trial.partition.train.tokens)
     ):
         queue.put(job)
     failures: list[Failure] = []

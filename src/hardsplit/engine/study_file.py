@@ -56,6 +56,7 @@ class DatasetSection(ReadOptions):
     test: tuple[Path, ...] = ()
     external: tuple[Path, ...] = ()
     target: tuple[Path, ...] = ()
+    labelled: tuple[Path, ...] = ()  # sentences of the target, for `improve`
     by: tuple[str, ...] = ()
     label_map: Mapping[str, str] = field(default_factory=dict)
     published_as: str | None = None
@@ -77,11 +78,11 @@ class StudyFile:
         return [
             path
             for s in sections
-            for path in s.files + s.train + s.dev + s.test + s.external + s.target
+            for path in s.files + s.train + s.dev + s.test + s.external + s.target + s.labelled
         ]
 
-    def with_inputs(self, corpus: str, target: str) -> "StudyFile":
-        """The same study on the user's corpus, or with their target, or both."""
+    def with_inputs(self, corpus: str, target: str, labelled: str = "") -> "StudyFile":
+        """The same study on the user's corpus, target and labelled sentences."""
         if corpus:
             # The study's conditions were chosen for another corpus, so this one may not suit some.
             splits, perturbations = (
@@ -90,10 +91,9 @@ class StudyFile:
             )
             datasets = {dataset_name(corpus): DatasetSection(files=(Path(corpus),))}
             self = StudyFile(self.path, self.settings, datasets, dict(splits), dict(perturbations))
-        if not target:
-            return self
-        datasets = {name: replace(s, target=(Path(target),)) for name, s in self.datasets.items()}
-        return replace(self, datasets=datasets)
+        given = {"target": target, "labelled": labelled}
+        files: dict[str, Any] = {key: (Path(name),) for key, name in given.items() if name}
+        return replace(self, datasets={n: replace(s, **files) for n, s in self.datasets.items()})
 
 
 def read_study_file(name: str) -> StudyFile:

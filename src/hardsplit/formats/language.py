@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, NoReturn
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError, UnsuitableCorpusError, unknown_name
+from hardsplit.core.hashing import digest
+from hardsplit.store.cache import cached_extract
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -22,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 MULTILINGUAL = "xx"
 _RUNNING_TEXT = 0.2  # at least this share of a language's prose is its stop words
+_SAMPLED_TOKENS = 100_000
 _MOSTLY_ALIGNED = 0.05
 _SAMPLED_DOCUMENTS = 200
 
@@ -86,11 +89,16 @@ def locate_pipeline(name: str) -> Path:
     )
 
 
+@cache
 def stop_words(lang: str) -> set[str]:
-    """spaCy's stop words for a language."""
-    from spacy.util import get_lang_class
+    """spaCy's stop words for a language. They are cached, as importing spaCy takes a second."""
 
-    return get_lang_class(_spacy_code(lang)).Defaults.stop_words
+    def extract() -> list[str]:
+        from spacy.util import get_lang_class
+
+        return sorted(get_lang_class(_spacy_code(lang)).Defaults.stop_words)
+
+    return set(cached_extract(f"stop-words-{digest(lang)[:8]}", "spacy", extract))
 
 
 def language_notes(corpus: Corpus) -> list[str]:
@@ -119,6 +127,7 @@ def _share_inside_tokens(corpus: Corpus) -> float:
 
 def likelier_language(corpus: Corpus) -> str | None:
     """Another language than the corpus's, if its stop words fit the text far better."""
+    corpus = corpus.select(range(0, len(corpus), 1 + int(corpus.lengths.sum()) // _SAMPLED_TOKENS))
     counts, words = corpus.word_counts
     shares = dict(zip(words, counts.sum(axis=0) / max(1, corpus.lengths.sum()), strict=True))
 

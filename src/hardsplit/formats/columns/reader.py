@@ -109,7 +109,7 @@ def _plain_sentence(
     sentence: Sentence, layout: Layout, reading: Reading, path: str
 ) -> tuple[Document, Original]:
     lines, where = sentence.lines, f"{path}:{sentence.lines[0]}"
-    columns = list(zip(*sentence.rows, strict=True))
+    columns = [sentence.cells[column :: layout.width] for column in range(layout.width)]
     words = _words(columns[layout.token])
     mentions = _decode(columns[layout.tag or 0], lines, layout, reading.options, path)
     fields = {name: columns[column][0] for name, column in layout.fields.items()}
@@ -132,7 +132,7 @@ def _plain_sentence(
 def _conllu_sentence(
     sentence: Sentence, layout: Layout, reading: Reading, path: str
 ) -> tuple[Document, Original]:
-    all_rows, where = sentence.rows, f"{path}:{sentence.lines[0]}"
+    all_rows, where = sentence.rows(layout.width), f"{path}:{sentence.lines[0]}"
     # Ranges (1-2) and empty nodes (1.1) are not words.
     kept = [i for i, row in enumerate(all_rows) if "-" not in row[0] and "." not in row[0]]
     rows, lines = [all_rows[i] for i in kept], [sentence.lines[i] for i in kept]
@@ -188,12 +188,16 @@ def _prefixed(tag: str | None) -> str:
 
 
 def _words(cells: Sequence[str]) -> tuple[str, ...]:
-    return tuple([intern(cell.strip(" ") or " ") for cell in cells])
+    if " " in "".join(cells) or "" in cells:
+        cells = [cell.strip(" ") or " " for cell in cells]
+    return tuple(map(intern, cells))
 
 
 def _decode(
     cells: Sequence[str], lines: Sequence[int], layout: Layout, options: ReadOptions, path: str
 ) -> list[Mention]:
+    if cells.count("O") == len(cells):
+        return []
     tags = [*map(str.strip, cells)]
     if layout.integer_tags:
         tags = [_name_tag(tag, options, f"{path}:{n}") for tag, n in zip(tags, lines, strict=True)]

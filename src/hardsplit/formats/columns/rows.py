@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.core.tags import is_tag, parse_tag
 from hardsplit.formats.columns.layout import DOCUMENT_MARKER, Layout
+from hardsplit.formats.columns.separator import splits_plainly
 from hardsplit.formats.mentions import Repairs
 from hardsplit.formats.text import MAX_DOCUMENT_TOKENS, check_document_size
 
+_LONGEST_RUN = 1000  # lines that are split at once
 _COMMENT = re.compile(r'"?#+(\s|$|[\w.]+( id)?\s*=)')
 _METADATA = re.compile(r"#+\s*(?:meta::|hipe\d*:)?(?P<key>[^=]{1,200}?)\s*=\s*(?P<value>.*)")
 _NEW_DOCUMENT = re.compile(r'"?#+\s*newdoc(\b|_)', re.IGNORECASE)
@@ -22,11 +24,15 @@ _SENTENCE_KEYS = re.compile(r"sent_id|text(_\w+)?|newpar.*|global\..*|translit",
 class Sentence:
     """The rows of one sentence, with their line numbers and the metadata above them."""
 
-    rows: list[list[str]] = field(default_factory=list)
+    cells: list[str] = field(default_factory=list)  # row after row
     lines: list[int] = field(default_factory=list)
     meta: dict[str, str] = field(default_factory=dict)
     opens_document: bool = False
     first_line: int = 0  # with its comments and markers
+
+    def rows(self, width: int) -> list[list[str]]:
+        """The cells of each line."""
+        return [self.cells[start : start + width] for start in range(0, len(self.cells), width)]
 
 
 def read_sentences(
@@ -37,14 +43,27 @@ def read_sentences(
     id_columns = [c for c in (layout.sentence, layout.fields.get("id")) if c is not None]
     ids: dict[int, str] = {}
     sentence = Sentence()
-    for number, line in islice(enumerate(lines, 1), layout.header_line, None):
+    for number, line in _lines_and_runs(lines, layout, is_plain=not id_columns):
+        if len(sentence.lines) > MAX_DOCUMENT_TOKENS:
+            where = f"{path}:{sentence.lines[0]}"
+            check_document_size(len(sentence.lines), MAX_DOCUMENT_TOKENS, "tokens", where)
+        if isinstance(line, list):
+            sentence.first_line = sentence.first_line or number
+            sentence.cells += line
+            sentence.lines += range(number, number + len(line) // width)
+            continue
+        if not line and layout.sentence is None:
+            if sentence.lines:
+                yield sentence
+                sentence = Sentence()
+            continue
         row = split(line)
         # Most lines are plain tokens; only the rest pay for a closer look.
         if len(row) != width or line[0] in '#-" \t' or "DOCSTART" in line:
             is_comment = _is_comment(line, row, layout)
             is_marker = (_NEW_DOCUMENT if is_comment else DOCUMENT_MARKER).match(line) is not None
             is_blank = not "".join(row).strip()
-            if sentence.rows and (is_marker or (is_blank and layout.sentence is None)):
+            if sentence.lines and (is_marker or (is_blank and layout.sentence is None)):
                 yield sentence
                 sentence = Sentence()
             sentence.opens_document |= is_marker
@@ -59,18 +78,39 @@ def read_sentences(
             new := {c: row[c] for c in id_columns if row[c] not in ("", ids.get(c))}
         ):
             ids |= new
-            if sentence.rows:
+            if sentence.lines:
                 yield sentence
                 sentence = Sentence()
             sentence.opens_document |= layout.fields.get("id") in new
         sentence.first_line = sentence.first_line or number
-        sentence.rows.append(row)
+        sentence.cells += row
         sentence.lines.append(number)
-        if len(sentence.rows) > MAX_DOCUMENT_TOKENS:
-            where = f"{path}:{sentence.lines[0]}"
-            check_document_size(len(sentence.rows), MAX_DOCUMENT_TOKENS, "tokens", where)
-    if sentence.rows:
+    if sentence.lines:
         yield sentence
+
+
+def _lines_and_runs(
+    lines: Iterable[str], layout: Layout, *, is_plain: bool
+) -> Iterator[tuple[int, str | list[str]]]:
+    """Each line with its number, but for a run of faultless rows all their cells at once."""
+    separator, number = layout.separator, layout.header_line + 1
+    cell = r"[^ \t\n]++"
+    rows = re.compile(
+        rf'(?:(?!"?#){cell}(?:{re.escape(separator)}{cell}){{{layout.width - 1}}}\n)++'
+    )
+    is_plain = is_plain and splits_plainly(layout.split)
+    for _, group in groupby(islice(lines, layout.header_line, None), bool):
+        while run := list(islice(group, _LONGEST_RUN)):
+            head = 0
+            while head < len(run) - 1 and run[head].startswith("#"):
+                head += 1
+            text = "\n".join(run[head:])
+            if is_plain and rows.fullmatch(text + "\n") and "docstart" not in text.lower():
+                yield from enumerate(run[:head], number)
+                yield number + head, text.replace("\n", separator).split(separator)
+            else:
+                yield from enumerate(run, number)
+            number += len(run)
 
 
 def _is_comment(line: str, row: list[str], layout: Layout) -> bool:

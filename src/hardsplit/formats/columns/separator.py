@@ -22,6 +22,11 @@ def find_separator(lines: Sequence[str]) -> tuple[str, Callable[[str], list[str]
     return separator, partial(_split_quoted, separator)
 
 
+def splits_plainly(split: Callable[[str], list[str]]) -> bool:
+    """Whether quotation marks mean nothing to it."""
+    return split in (_split_on_spaces, _split_on_tabs)
+
+
 def _split_on_spaces(line: str) -> list[str]:
     cells = line.replace("\t", " ").split(" ")  # other white space can be a token
     return list(filter(None, cells)) if "" in cells else cells
