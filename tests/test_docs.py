@@ -109,7 +109,9 @@ def test_the_remedies_train_in_a_config_of_ones_own():
     config.to_disk("mine.cfg", interpolate=False)
     for name, first in (("train", 0), ("new", 60), ("labelled", 120)):
         write_corpus(demo().select(range(first, first + 40)), Path(f"{name}.spacy"))
-    train("mine.cfg", "model", overrides={"paths.train": "train.spacy", "paths.dev": "labelled.spacy"})
+    train(
+        "mine.cfg", "model", overrides={"paths.train": "train.spacy", "paths.dev": "labelled.spacy"}
+    )
     assert spacy.load("model/model-best").meta["performance"]["ents_f"] > 0.9
 
 

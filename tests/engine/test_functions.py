@@ -65,9 +65,11 @@ def test_an_interrupted_run_goes_on_and_a_changed_model_starts_again(monkeypatch
     assert (recall("model.py:find"), calls()) == (0, 400)
 
 
-def test_a_function_that_calls_another_program_is_asked_again():
+def test_a_function_that_calls_another_program_is_asked_again_also_after_a_failed_gate(cli):
     Path("model.py").write_text(MODEL.replace('print("working")', 'os.system("true")'))
-    assert (recall("model.py:find"), recall("model.py:find"), calls()) == (0.5, 0.5, 200)
+    gate = "--perturbations", "none", "--fail-under", 0.9, "-o", "out"
+    cli("stress", "model.py:find", "test.conll", *gate, code=3)
+    assert (recall("model.py:find"), recall("model.py:find"), calls()) == (0.5, 0.5, 300)
 
 
 def test_a_callable_goes_on_only_after_an_interruption():

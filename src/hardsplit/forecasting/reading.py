@@ -180,7 +180,8 @@ def _read_table(path: Path, lines: Iterable[str], options: ReadOptions) -> Itera
     # Title rows may stand above the header.
     for header_line, line in islice(numbered, 10):  # noqa: B007
         for separator in ",;\t|":
-            header = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
+            names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            header = [name.strip() for name in names]
             if {*map(str.casefold, header)} & {*keys}:
                 break
         else:
@@ -192,11 +193,11 @@ def _read_table(path: Path, lines: Iterable[str], options: ReadOptions) -> Itera
     csv.field_size_limit(MAX_DOCUMENT_CHARACTERS)
     rest = (line + "\n" for _, line in numbered)
     is_one_column = len(header) == 1
-    rows = csv.reader(rest, delimiter=separator)
+    rows = csv.reader(rest, delimiter=separator, skipinitialspace=not is_one_column)
     try:
         for row in rows:
             where = f"{path}:{header_line + rows.line_num}"
-            cells = [separator.join(row)] if is_one_column else row
+            cells = [cell.strip() for cell in ([separator.join(row)] if is_one_column else row)]
             if any(cells[len(header) :]):
                 message = (
                     f"this row has more than the header's {len(header)} cells. Quote its text."

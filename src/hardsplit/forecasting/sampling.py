@@ -17,6 +17,7 @@ _DOUBT, _DOUBT_PER_TOKEN = 0.05, 0.002  # what other guidelines could change, ho
 # Before any label is seen, the guidelines are as likely to differ as not, and then by this much F.
 _OTHER_GUIDELINES, _THEIR_EFFECT = 0.5, 0.15
 _TAIL = 0.03  # a little under 5%, so that the range also holds at the worst size of that effect
+_WORTH_AGAIN = 0.3  # what a word is still worth, once a chosen sentence has it
 _GRID = np.linspace(0, 1, 2001)
 
 
@@ -55,7 +56,7 @@ def draw_sample(
 
 
 def cover_words(expected: Expected, sentences: Indices, budget: int) -> list[int]:
-    """Sentences to train on: those with the most doubtful words per token, each word counted once.
+    """Sentences to train on: those with the most doubtful words per token.
 
     A word's doubt is summed over the target, so a frequent one comes first.
     """
@@ -63,7 +64,7 @@ def cover_words(expected: Expected, sentences: Indices, budget: int) -> list[int
     doubt = expected.assessment.missed.sum(axis=1)
     for (start, end, _), right in zip(evidence.predicted.tolist(), expected.right, strict=True):
         doubt[start:end] = 1 - right
-    worth = np.bincount(evidence.words, doubt * expected.part)
+    worth = np.bincount(evidence.words, doubt * expected.part).astype(float)
 
     def gain(row: int) -> float:
         start, end = sentences[row]
@@ -80,7 +81,8 @@ def cover_words(expected: Expected, sentences: Indices, budget: int) -> list[int
             heapq.heappush(queue, (-now, row))
             continue
         chosen.append(row)
-        worth[evidence.words[start:end]], budget = 0, budget - (end - start)
+        worth[evidence.words[start:end]] *= _WORTH_AGAIN
+        budget -= end - start
     return chosen
 
 

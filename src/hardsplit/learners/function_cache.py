@@ -8,7 +8,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -16,10 +16,12 @@ from typing import TextIO
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+from pydantic import BaseModel
 
+from hardsplit.core.errors import HardsplitError
 from hardsplit.core.hashing import digest
 from hardsplit.learners.protocols import TextSpan
-from hardsplit.store.atomic import json_bytes, write_atomically
+from hardsplit.store.atomic import write_atomically
 from hardsplit.store.fingerprints import (
     path_fingerprint,
     paths_in,
@@ -30,6 +32,8 @@ from hardsplit.store.fingerprints import (
 logger = logging.getLogger(__name__)
 _LEAVING = ("socket.connect", "subprocess.Popen", "os.system", "sqlite3.connect")
 _NOT_THE_USERS = (sys.prefix, sys.base_prefix, "/proc/", "/sys/", "/dev/")
+# A run that ends in another way, as with a failed gate, has given its answer.
+_INTERRUPTIONS = (KeyboardInterrupt, SystemExit, HardsplitError, OSError)
 _watchers: list["PredictionCache"] = []
 _interrupted: dict[int, tuple[object, "PredictionCache"]] = {}  # by the id of each function
 
@@ -37,12 +41,23 @@ _interrupted: dict[int, tuple[object, "PredictionCache"]] = {}  # by the id of e
 class PredictionCache:
     """The spans of each text, under the text's hash, and what the function touched."""
 
-    def __init__(self, log: TextIO | None = None) -> None:
+    def __init__(
+        self,
+        log: TextIO | None = None,
+        on_watched: "Callable[[PredictionCache], None] | None" = None,
+    ) -> None:
         self.spans: dict[str, list[TextSpan]] = {}
         self.read: set[str] = set()
         self.written: set[str] = set()
         self.leaves_process = False
-        self._log = log
+        self._log, self._on_watched = log, on_watched
+        if log:
+            log.seek(0)
+            for line in log:
+                with suppress(ValueError, TypeError):  # a killed run's last line
+                    key, spans = json.loads(line)
+                    self.spans[key] = [TextSpan(*span) for span in spans]
+            log.write("\n")
 
     def get(self, text: str) -> list[TextSpan] | None:
         """None if the text has not been predicted."""
@@ -57,7 +72,7 @@ class PredictionCache:
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Note the files that this block opens, and whether it calls on another program."""
-        if self._log is None:
+        if self._on_watched is None:
             yield
             return
         _install_hook()
@@ -66,6 +81,7 @@ class PredictionCache:
             yield
         finally:
             _watchers.remove(self)
+            self._on_watched(self)
 
 
 @cache
@@ -86,9 +102,20 @@ def _install_hook() -> None:
 @contextmanager
 def cached_in_memory(function: object) -> Iterator[PredictionCache]:
     """Nothing tells whether a function object has changed, so only an interrupted run goes on."""
-    _, own = _interrupted.setdefault(id(function), (function, PredictionCache()))
-    yield own
-    _interrupted.pop(id(function), None)
+    _, own = _interrupted.pop(id(function), (function, PredictionCache()))
+    try:
+        yield own
+    except _INTERRUPTIONS:
+        _interrupted[id(function)] = function, own
+        raise
+
+
+class _Record(BaseModel):
+    """What a file's predictions depend on."""
+
+    code: list[str]
+    uses: dict[str, str | None] = {}  # the state of each path, and of each $variable
+    leaves_process: bool = False
 
 
 @contextmanager
@@ -97,46 +124,46 @@ def cached_on_disk(file: Path, function: str) -> Iterator[PredictionCache]:
     folder = user_cache_path("hardsplit") / "predictions"
     folder.mkdir(parents=True, exist_ok=True)
     stem = folder / digest(file.resolve(), function, Path.cwd())
-    lines, record = stem.with_suffix(".jsonl"), stem.with_suffix(".json")
-    # Singleton, so that `compare` can open one function twice.
+    lines, record_file = stem.with_suffix(".jsonl"), stem.with_suffix(".json")
+    # A singleton, so that `compare` can open one function twice.
     with FileLock(stem.with_suffix(".lock"), is_singleton=True):
-        stored: dict[str, dict[str, object]] = {}
-        with suppress(OSError, ValueError):
-            stored = json.loads(record.read_bytes())
-        code = {"code": training_code_fingerprint([file])}
-        is_valid = stored.get("function") == code and all(
-            _state(name) == state for name, state in stored["uses"].items()
-        )
-        with lines.open("a+" if is_valid else "w+", encoding="utf-8") as log:
-            own = PredictionCache(log)
-            log.seek(0)
-            for line in log:
-                with suppress(ValueError, TypeError):  # a killed run's last line
-                    key, spans = json.loads(line)
-                    own.spans[key] = [TextSpan(*span) for span in spans]
-            log.write("\n")
+        record = _Record(code=training_code_fingerprint([file]))
+        if stored := _still_valid(record_file, record.code):
+            record = stored
+
+        def save(own: PredictionCache, named: Iterable[str] = ()) -> None:
+            data = (name for name in own.read if not name.endswith((".py", ".pyc")))
+            for name in {*data, *named} - record.uses.keys():
+                if not name.startswith(_NOT_THE_USERS):
+                    record.uses[name] = _state(name)
+            record.uses = {k: v for k, v in record.uses.items() if k not in own.written}
+            record.leaves_process |= own.leaves_process
+            write_atomically(record_file, record.model_dump_json().encode())
+
+        with lines.open("a+" if stored else "w+", encoding="utf-8") as log:
+            own, is_finished = PredictionCache(log, save), True
             if own.spans:
                 logger.info("%s has %d texts cached in %s.", file, len(own.spans), lines)
-
-            def save(names: set[str]) -> None:
-                earlier = stored["uses"] if is_valid else {}
-                now = {name: _state(name) for name in names if not name.startswith(_NOT_THE_USERS)}
-                uses = {k: v for k, v in (now | earlier).items() if k not in own.written}
-                write_atomically(record, json_bytes({"function": code, "uses": uses}))
-
-            save(set())
             try:
                 yield own
+            except _INTERRUPTIONS:
+                is_finished = False
+                raise
             finally:
-                save(_data_files(own))
-        if own.leaves_process:
-            lines.unlink(missing_ok=True)
-        else:
-            save(_data_files(own) | _named_in(file))
+                if is_finished and record.leaves_process:
+                    record_file.unlink(missing_ok=True)
+                    log.truncate(0)
+                elif is_finished:
+                    save(own, _named_in(file))
 
 
-def _data_files(own: PredictionCache) -> set[str]:
-    return {name for name in own.read if not name.endswith((".py", ".pyc"))}
+def _still_valid(path: Path, code: list[str]) -> _Record | None:
+    with suppress(OSError, ValueError):
+        record = _Record.model_validate_json(path.read_bytes())
+        if record.code == code and all(_state(k) == state for k, state in record.uses.items()):
+            return record
+    path.unlink(missing_ok=True)
+    return None
 
 
 def _named_in(file: Path) -> set[str]:
