@@ -23,6 +23,7 @@ FILES = {
     ),
     "comma.csv": 'id,text\n1,"Tavi left Orrance, at last."\n,\n2,"She said ""no""."\n',
     "semicolon.CSV": '\ufeffID;TEXT\r\n1;Tavi left Orrance, at last.\r\n2;"She said ""no""."\r\n',
+    "spaced.csv": 'id, text\n1, "Tavi left Orrance, at last. "\n  \n2, "She said ""no""."\n',
     "one-column.csv": "text\n" + "\n".join(TEXTS),
 }
 
