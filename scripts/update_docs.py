@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hardsplit.engine.results import Rates, StudyResults
-from hardsplit.report.comparison_tables import external_tables, origin_tables
+from hardsplit.report.comparison_tables import external_tables
 from hardsplit.report.markup import markdown_table
+from hardsplit.report.origins import origin_tables
 from hardsplit.report.score_tables import (
     beside_published,
     drop_tables,

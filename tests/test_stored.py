@@ -36,7 +36,7 @@ def test_results_lose_nothing(release):
         assert results.examples == stored(release, "examples.json") != []
 
 
-@each(RELEASES)
+@each(RELEASES + REFERENCES)
 def test_copied_results_give_a_report_and_stay_as_they_are(release, cli, tmp_path):
     copies = [shutil.copy(path, tmp_path) for path in release.glob("[re]*s.json")]
     cli("report", tmp_path)

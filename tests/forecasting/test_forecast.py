@@ -181,7 +181,8 @@ def test_an_audit_puts_the_forecast_first(cli):
     splits = "--splits", "standard,entity-disjoint"
     cli("audit", DEMO, "--config", "crf", *QUICK[2:], *splits, "--target", target, "-o", "audit")
     assert forecast_in("audit")["nearest_split"] in ("standard", "entity-disjoint")
-    assert "forecast" in hardsplit.Results.load("audit").summary()[0].split(". ")[0]
+    scores = [each for each in hardsplit.Results.load("audit").summary() if "F " in each]
+    assert scores[0].startswith("The forecast")
 
 
 def test_from_news_to_wikipedia_the_forecast_sees_most_of_the_fall():

@@ -136,7 +136,7 @@ def test_an_export_needs_no_options(tmp_path):
     assert "Left out date: the corpus has no dates" in done.stderr
     assert "too small for a verdict" in done.stderr
     assert "\x1b" not in done.stdout + done.stderr
-    assert done.stdout.splitlines()[-1].startswith("F is ")
+    assert "\n- Score: F is " in done.stdout
 
 
 def test_gates_have_their_own_exit_code(cli, tmp_path):

@@ -29,7 +29,7 @@ def test_run_all_with_a_users_config():
     rows = rows_in(Path("metrics/demo"))
     assert {"standard", "wasserstein", "length", "morph", "entity-switch"} <= rows.keys()
     assert rows["standard"]["config"] == Path(config).stem
-    assert f"↓{100 * rows['entity-switch']['f']:.1f}" in done.stdout
+    assert f"{100 * rows['entity-switch']['f']:.1f}" in done.stdout
     assert Path("corpus/demo/train.spacy").is_file()
     assert rows["forecast"]["forecast"]["documents"] == 24
 

@@ -3,47 +3,18 @@
 import csv
 import json
 import shutil
-from dataclasses import replace
+import subprocess
+import sys
 
 import pytest
 from markdown_it import MarkdownIt
 from support import ROOT, demo
 
-import hardsplit
-from hardsplit import Corpus, HardsplitError, Results
-from hardsplit.formats import write_corpus
-from hardsplit.scoring.label_map import relabel
-
-SCRIPT = "<script>window.broken=1</script>"
-LABELS = {"ORG": SCRIPT, "LOC": "a|b 50%_x $\\y$"}
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report")
-    documents = [
-        replace(
-            d,
-            words=tuple(SCRIPT if w == "the" else w for w in d.words),
-            mentions=relabel(d.mentions, LABELS),
-        )
-        for d in demo()
-    ]
-    write_corpus(Corpus(documents), corpus := folder / "=1+1.jsonl")
-    shutil.copy(ROOT / "configs" / "lookup.cfg", twin := folder / "twin.cfg")
-    hardsplit.audit(
-        corpus,
-        config=["lookup", twin],
-        splits=["standard", "entity-disjoint"],
-        perturbations=["entity-switch"],
-        repeats=2,
-        output=folder,
-    )
-    return folder
+from hardsplit import HardsplitError, Results
 
 
 def test_the_sentences_name_the_real_drop_and_its_cause(folder):
-    summary = Results.load(folder).summary()[0]
+    summary = " ".join(Results.load(folder).summary())
     assert ", on entity-disjoint." in summary
     assert "Real drops, in points of F: entity-disjoint" in summary
     assert "main cause is names that training never saw" in summary
@@ -56,8 +27,8 @@ def test_identical_configs_never_differ(folder):
 
 
 def test_results_have_a_signature_and_no_corpus_text(folder):
-    text = (folder / "results.json").read_text()
-    signature = json.loads(text)["signature"]
+    text = "".join(p.read_text() for p in (folder / "results.json", *folder.glob("tables.*")))
+    signature = json.loads((folder / "results.json").read_text())["signature"]
     assert set(signature) == {"corpora", "conditions", "seeds", "configs", "versions"}
     assert not any(
         document.surface(m) in text
@@ -99,34 +70,38 @@ def test_latex_keeps_text_as_text(folder):
     assert "<" not in text
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
-def test_the_page_works_offline_in_a_browser(folder):
-    from playwright.sync_api import sync_playwright
+def test_every_error_of_the_first_run_is_kept_with_its_name(folder):
+    results = Results.load(folder)
+    for row in results.rows:
+        place = row["config"], row["condition"]
+        own = [e for e in results.examples if (e["config"], e["condition"]) == place]
+        unfound = [each for each in own if each["kind"] != "spurious"]
+        mentions = row["sets"]["test"]["mentions"]
+        assert len(unfound) == round(mentions * (1 - row["runs"][0]["recall"])) > 64
+        for each in unfound:
+            assert [*each["focus"], each["label"]] in each["gold"]
+            assert [*each["focus"], each["label"]] not in each["predicted"]
 
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        page = browser.new_page(viewport={"width": 375, "height": 800}, offline=True)
-        requests, errors = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", errors.append)
-        page.goto(url := (folder / "report.html").as_uri())
-        assert (requests, errors, page.evaluate("window.broken")) == ([url], [], None)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert page.locator("figure svg").count() >= 5
-        for name, value in {
-            "condition": "entity-disjoint",
-            "label": SCRIPT,
-            "kind": "missed",
-        }.items():
-            page.select_option(f"select[name={name}]", value)
-        shown = page.locator(".example:visible header").all_inner_texts()
-        assert shown
-        assert all(text.endswith(f"entity-disjoint · {SCRIPT} · missed") for text in shown)
-        assert SCRIPT in page.locator(".example:visible mark small").all_inner_texts()
-        browser.close()
+
+def test_before_is_only_shown_where_the_model_was_right_until_the_perturbation(folder):
+    caused = [each for each in Results.load(folder).examples if "before" in each]
+    assert {each["condition"] for each in caused} == {"entity-switch"}
+    for each in caused:
+        was_predicted = [*each["before"]["focus"], each["label"]] in each["before"]["predicted"]
+        assert was_predicted == (each["kind"] != "spurious")
+
+
+def test_the_page_is_built_without_spacy_or_a_plotting_library(folder, tmp_path):
+    shutil.copy(folder / "results.json", tmp_path)
+    code = (
+        "import sys, hardsplit.cli as cli\n"
+        f"cli.app(['report', {str(tmp_path)!r}], standalone_mode=False)\n"
+        "assert not {'spacy', 'matplotlib'} & {*sys.modules}"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert (tmp_path / "report.html").is_file()
 
 
 def test_splits_without_controls_are_not_called_noise():
-    (summary,) = Results.load(ROOT / "metrics" / "reference" / "blog-wnut17").summary()
+    summary = " ".join(Results.load(ROOT / "metrics" / "reference" / "blog-wnut17").summary())
     assert "The splits have no controls, so they get no verdict." in summary

@@ -59,8 +59,8 @@ class Results:
 
     @cached_property
     def examples(self) -> list[Json]:
-        """A sample of the errors, which quotes the corpus."""
-        return [example.to_json() for example in self.typed.examples]
+        """The errors of each condition's first run. They quote the corpus."""
+        return self.typed.stored_examples()
 
     @property
     def notes(self) -> list[str]:
@@ -73,7 +73,7 @@ class Results:
         return self.typed.signature.to_json()
 
     def summary(self) -> list[str]:
-        """A few plain sentences on each dataset and config."""
+        """The findings at the top of the report, as a plain sentence or two each."""
         return summarise(self.typed)
 
     def to_records(self) -> list[dict[str, object]]:

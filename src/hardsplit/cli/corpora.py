@@ -33,18 +33,22 @@ def inspect(
 
     Example: hardsplit inspect --train train.conll --test test.conll -o checked
     """
-    from hardsplit.cli.terminal import say, show_tables
+    from hardsplit.cli.terminal import say, show_findings, show_tables
     from hardsplit.diagnostics.inspection import MOST_LISTED, inspect_corpus
-    from hardsplit.report.corpus_tables import finding_tables, inspection_notes, inspection_tables
+    from hardsplit.report.corpus_tables import (
+        finding_tables,
+        inspection_findings,
+        inspection_tables,
+    )
 
     documents = corpus.read(reading, may_repeat=True, purpose="any")
     found = inspect_corpus(documents, limit=MOST_LISTED if limit is None else limit, rank=rank)
     if as_json:
         echo(json.dumps(found, indent=2))
     else:
-        say(" ".join(inspection_notes(found)))
         most = _MOST_PRINTED if limit is None else limit
         show_tables([*inspection_tables(found), *finding_tables(found, most)])
+        show_findings(inspection_findings(found))
     if output is not None:
         from hardsplit.report.corpus_page import save_inspection
 

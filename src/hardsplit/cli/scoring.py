@@ -74,12 +74,13 @@ def compare(
     import sys
     from contextlib import redirect_stdout
 
-    from hardsplit.cli.terminal import say, show_tables
+    from hardsplit.cli.outcome import show_results
+    from hardsplit.cli.terminal import say
     from hardsplit.comparing import run_comparison
     from hardsplit.engine.comparison import Contest
     from hardsplit.formats import dataset_name
     from hardsplit.registry import import_code
-    from hardsplit.report import change_tables, markup
+    from hardsplit.report import markup
 
     if as_json and markdown:
         raise HardsplitError("give either --json or --markdown. -o DIR writes both.")
@@ -97,19 +98,15 @@ def compare(
             gpu=gpu,
         )
         inputs = [gold, Path(old), Path(new), *([train] if train else [])]
-        change = run_comparison(contest, output, inputs, examples=output is not None).change
+        results = run_comparison(contest, output, inputs, examples=output is not None)
+    change = results.change
     assert change is not None
     if as_json:
         echo(json.dumps(asdict(change), indent=2))
     elif markdown:
         echo(markup.change_summary(change), nl=False)
     else:
-        show_tables(change_tables.changed_name_tables(change, most=10))
-        show_tables(change_tables.change_tables(change))
-        say("")
-        say(" ".join(change_tables.change_sentences(change)))
-        if output:
-            say(f"Report: {output / 'report.html'}")
+        show_results(results, output)
     if fail_if_worse and change.verdict == "worse":
         say("Check failed: the new model is worse.", error=True)
         raise Exit(GATE_FAILED)

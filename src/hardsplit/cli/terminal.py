@@ -1,10 +1,11 @@
 """Tables, sentences and progress in the terminal. A log file gets plain lines."""
 
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from rich import box
 from rich.console import Console
@@ -14,7 +15,11 @@ from rich.text import Text
 
 from hardsplit.report.table import Marked, Table
 
+if TYPE_CHECKING:
+    from hardsplit.report.blocks import Finding
+
 _LOG_WIDTH = 200
+_WIDEST_TEXT = 100
 _LOG_SECONDS = 30
 
 
@@ -22,6 +27,21 @@ def say(text: str, *, error: bool = False) -> None:
     """Print a paragraph, on standard error if `error` is set."""
     console = Console(stderr=error)
     console.print(_plain(text), soft_wrap=not console.is_terminal)
+
+
+def show_findings(findings: Iterable["Finding"]) -> None:
+    """Print a list. A command stays on one line, so that it can be copied."""
+    console = Console(soft_wrap=True)
+    console.print("", _plain("Findings", "bold"), sep="\n")
+    for finding in findings:
+        lines = [text := f"- {finding.name}: {_plain(finding.text)}"]
+        if console.is_terminal:
+            width = min(console.width, _WIDEST_TEXT)
+            lines = textwrap.wrap(text, width, subsequent_indent="  ", break_on_hyphens=False)
+        for line in lines:
+            console.print(_plain(line))
+        if finding.command:
+            console.print(_plain(f"    {finding.command}", "cyan"))
 
 
 def show_tables(tables: Iterable[Table]) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from itertools import islice
 from pathlib import Path
 from platform import python_version
 from typing import TYPE_CHECKING, TypeAlias
@@ -13,9 +12,10 @@ from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import HardsplitError, located
 from hardsplit.core.groups import Grouping, find_groups
 from hardsplit.core.invocation import COMMAND
+from hardsplit.core.memory import without_collection
 from hardsplit.diagnostics.change import measure_change
 from hardsplit.diagnostics.slices import Tested, check_fields
-from hardsplit.engine.excerpts import excerpt
+from hardsplit.engine.excerpts import Quoter
 from hardsplit.engine.results import Example, Rates, Row, Scores, Signature, StudyResults
 from hardsplit.formats import ReadOptions, Source, read_predictions
 from hardsplit.learners.protocols import Text, scored_spans
@@ -28,7 +28,6 @@ if TYPE_CHECKING:  # two files are compared without importing spaCy
     from hardsplit.learners.finished import ModelSource
 
 System: TypeAlias = "ModelSource | Source"
-MAX_EXAMPLES = 5000  # of each kind
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +59,8 @@ def compare_systems(contest: Contest, *, examples: bool = True) -> StudyResults:
     if names[0] == names[1]:
         names = [f"{names[0]} (old)", f"{names[1]} (new)"]
     old, new = (Tested(gold, scored, groups.numbers, contest.train) for _, scored, _ in found)
+    with without_collection():
+        changed = list(_changed(old, new, contest.name, names[1])) if examples else []
     return StudyResults(
         rows=[_row(contest.name, *each) for each in zip(names, (old, new), strict=True)],
         comparisons=[],
@@ -74,13 +75,7 @@ def compare_systems(contest: Contest, *, examples: bool = True) -> StudyResults:
             label_map=dict(contest.label_map) or None,
             command=COMMAND.get(),
         ),
-        examples=[
-            example
-            for kind in ("broken", "fixed")
-            for example in islice(_changed(kind, old, new, contest.name, names[1]), MAX_EXAMPLES)
-        ]
-        if examples
-        else [],
+        examples=changed,
     )
 
 
@@ -137,18 +132,25 @@ def _row(dataset: str, name: str, run: Tested) -> Row:
     )
 
 
-def _changed(kind: str, old: Tested, new: Tested, dataset: str, name: str) -> Iterator[Example]:
+def _changed(old: Tested, new: Tested, dataset: str, name: str) -> Iterator[Example]:
     """The gold mentions that only the new model finds ("fixed"), or only the old one."""
     pairs = zip(old.gold, old.scored.mentions, new.scored.mentions, strict=True)
     for document, before, after in pairs:
-        gained, lost = (after, before) if kind == "fixed" else (before, after)
-        for mention in sorted({*document.mentions} & {*gained} - {*lost}):
+        found = set(after)
+        if not (changed := found.symmetric_difference(before).intersection(document.mentions)):
+            continue
+        then, now = Quoter(document, before), Quoter(document, after)
+        for mention in sorted(changed):
+            text, gold, predicted, focus = now.quote(mention)
             yield Example(
-                **dict(excerpt(document, mention, after)),
-                before=excerpt(document, mention, before),
+                text=text,
+                gold=gold,
+                predicted=predicted,
+                focus=focus,
+                before=then.excerpt(mention),
                 dataset=dataset,
                 config=name,
                 condition="standard",
-                kind=kind,
+                kind="fixed" if mention in found else "broken",
                 label=mention.label,
             )

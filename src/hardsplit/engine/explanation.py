@@ -1,16 +1,18 @@
-"""Why a score is what it is: labels, kinds of error, novelty, and a sample of the errors."""
+"""Why a score is what it is: labels, kinds of error, novelty, and the errors themselves."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice, zip_longest
-from random import Random
+from itertools import groupby
+from operator import attrgetter
 from statistics import fmean
-from typing import TypeVar
+
+import numpy as np
 
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
-from hardsplit.diagnostics.errors import Error, confusion, count_errors, find_errors, partial_score
+from hardsplit.core.memory import without_collection
+from hardsplit.diagnostics.errors import confusion, count_errors, find_errors, partial_score
 from hardsplit.diagnostics.inspection import describe
 from hardsplit.diagnostics.novelty import (
     KindRecall,
@@ -20,17 +22,13 @@ from hardsplit.diagnostics.novelty import (
     explain_fall,
     recall_by_kind,
 )
-from hardsplit.engine.excerpts import excerpt
+from hardsplit.engine.excerpts import Quoter
 from hardsplit.engine.plan import Cell
 from hardsplit.engine.results import Breakdown, Example, LabelScores, Novelty
 from hardsplit.engine.run import Predictions
 from hardsplit.engine.runs import Outcome, Runs
 from hardsplit.scoring.counts import PredictedMentions, Score, surface_score
 
-_Item = TypeVar("_Item")
-MAX_EXAMPLES = 1500
-_MOST_PER_CELL = 64
-_MAX_CHARACTERS = 1000
 _memory = lru_cache(maxsize=8)(Memory)
 
 
@@ -75,18 +73,18 @@ def novelty(runs: Runs, control: Runs | None) -> Novelty | None:
 
 
 def choose_examples(cells: Sequence[Cell], predictions: Predictions) -> list[Example]:
-    """From each cell's first run, spread evenly over labels and kinds of error."""
-    per_cell = max(1, min(_MOST_PER_CELL, MAX_EXAMPLES // max(1, len(cells))))
-    examples = []
-    for cell in cells:
-        sides = cell.evaluations, cell.controls
-        runs, control = (Runs.of(side[:1], cell.groups, predictions) for side in sides)
-        if runs:
-            own = runs.outcomes[0]
-            own = own.on(own.gold.labels) if cell.kind == "external" else own
-            before = control.outcomes[0] if control and cell.kind == "perturbation" else None
-            examples.append(list(islice(_examples(cell, own, before), per_cell)))
-    return list(_in_turns(examples))
+    """Every error of each cell's first run."""
+    examples: list[Example] = []
+    with without_collection():
+        for cell in cells:
+            sides = cell.evaluations, cell.controls
+            runs, control = (Runs.of(side[:1], cell.groups, predictions) for side in sides)
+            if runs:
+                own = runs.outcomes[0]
+                own = own.on(own.gold.labels) if cell.kind == "external" else own
+                before = control.outcomes[0] if control and cell.kind == "perturbation" else None
+                examples += _examples(cell, own, before)
+    return examples
 
 
 def _mean_f(runs: Runs, score: Callable[[Corpus, PredictedMentions], Score]) -> float:
@@ -101,42 +99,39 @@ def _recall_by_kind(runs: Runs) -> dict[str, KindRecall]:
     return recall_by_kind([sum(map(count, folds), Counter()) for folds in runs.repeats])
 
 
-def _in_turns(groups: Sequence[Sequence[_Item]]) -> Iterator[_Item]:
-    return filter(None, chain.from_iterable(zip_longest(*groups)))
-
-
 def _examples(cell: Cell, outcome: Outcome, before: Outcome | None) -> Iterator[Example]:
-    strata: dict[tuple[str, str], list[Error]] = {}
-    for error in find_errors(outcome.gold, outcome.mentions):
-        if before is None or _is_new(error, outcome, before):
-            strata.setdefault((error.kind, error.mention.label), []).append(error)
-    random = Random(0)
-    shuffled = [random.sample(errors, len(errors)) for _, errors in sorted(strata.items())]
-    for kind, index, mention in _in_turns(shuffled):
-        document = outcome.gold[index]
-        example = Example(
-            **dict(excerpt(document, mention, outcome.mentions[index])),
-            dataset=cell.dataset,
-            config=cell.config,
-            condition=cell.condition,
-            kind=kind,
-            label=mention.label,
-        )
-        if before and (original := _original(mention, document, before.gold[index])):
-            example.before = excerpt(before.gold[index], original, before.mentions[index])
-        if len(example.text) <= _MAX_CHARACTERS:
+    faulty = np.flatnonzero(outcome.counts.by_document()[:, 1:].sum(axis=1)).tolist()
+    gold = Corpus([outcome.gold[index] for index in faulty], outcome.gold.lang)
+    found = find_errors(gold, [outcome.mentions[index] for index in faulty])
+    for number, errors in groupby(found, attrgetter("document")):
+        index, document = faulty[number], gold[number]
+        quoter, untouched = Quoter(document, outcome.mentions[index]), None
+        originals = _originals(document, before, index) if before else {}
+        for kind, _, mention in errors:
+            text, true, predicted, focus = quoter.quote(mention)
+            example = Example(
+                text=text,
+                gold=true,
+                predicted=predicted,
+                focus=focus,
+                dataset=cell.dataset,
+                config=cell.config,
+                condition=cell.condition,
+                kind=kind,
+                label=mention.label,
+            )
+            if before:
+                original = originals.get(mention)
+                if kind == "spurious" and len(document) == len(before.gold[index]):
+                    original = None if mention in before.mentions[index] else mention
+                if original:
+                    untouched = untouched or Quoter(before.gold[index], before.mentions[index])
+                    example.before = untouched.excerpt(original)
             yield example
 
 
-def _original(mention: Mention, document: Document, untouched: Document) -> Mention | None:
-    if mention in document.mentions:
-        return untouched.mentions[document.mentions.index(mention)]
-    return mention if len(document) == len(untouched) else None
-
-
-def _is_new(error: Error, outcome: Outcome, before: Outcome) -> bool:
-    """Whether the model was right here until the perturbation."""
-    index = error.document
-    original = _original(error.mention, outcome.gold[index], before.gold[index])
-    was_predicted = original in before.mentions[index]
-    return original is not None and was_predicted != (error.kind == "spurious")
+def _originals(document: Document, before: Outcome, index: int) -> dict[Mention, Mention]:
+    """Each gold mention as it was before the perturbation, if the model found it then."""
+    found = set(before.mentions[index])
+    pairs = zip(document.mentions, before.gold[index].mentions, strict=False)
+    return {mention: original for mention, original in pairs if original in found}

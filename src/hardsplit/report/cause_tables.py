@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple
 
-from hardsplit.engine.results import Breakdown, Row
+from hardsplit.engine.results import Breakdown, LabelScores, Row
 from hardsplit.report.score_tables import by_model, three_rates
 from hardsplit.report.table import Table, points
 
 _LARGEST_MATRIX = 25
 _SUMS = "Counts are sums over all runs."
-_LABEL_HEADER = ("Label", "P", "R", "F", "Control F", "TP", "FP", "FN")
+_LABEL_HEADER = ("Label", "P", "R", "F", "Control F", "Drop", "TP", "FP", "FN")
 
 
 def novelty_tables(rows: Sequence[Row]) -> Iterator[Table]:
@@ -50,7 +50,11 @@ def error_tables(rows: Sequence[Row]) -> Iterator[Table]:
         ]
         kinds = map(str.capitalize, found[0][2].errors)
         header = ["Condition", *kinds, "F", "Partial F", "Surface F"]
-        yield Table(f"Errors: {title}", header, body, _SUMS)
+        note = (
+            f"{_SUMS} Partial F accepts an overlap with the right label. Surface F counts each "
+            "distinct name once."
+        )
+        yield Table(f"Errors: {title}", header, body, note)
 
 
 def label_tables(rows: Sequence[Row]) -> Iterator[Table]:
@@ -65,17 +69,30 @@ def label_tables(rows: Sequence[Row]) -> Iterator[Table]:
         yield Table(f"Labels: {title}", ["Condition", *_LABEL_HEADER], body, _SUMS, 2)
 
 
+def labels_by_drop(breakdown: Breakdown) -> list[tuple[str, LabelScores]]:
+    """The label that loses most comes first, and those that the test set lacks come last."""
+
+    def order(own: LabelScores) -> tuple[bool, float]:
+        return not own.tp + own.fn, own.f - (own.control_f or 0)
+
+    return sorted(breakdown.labels.items(), key=lambda pair: order(pair[1]))
+
+
 def label_table(breakdown: Breakdown) -> Table:
     """Each label's scores under one condition."""
     body = [
         [
             label,
-            *map(points, (*three_rates(scores), scores.control_f)),
-            *(f"{count:,}" for count in (scores.tp, scores.fp, scores.fn)),
+            *map(points, (*three_rates(own), own.control_f)),
+            points(
+                own.control_f - own.f if own.control_f is not None and own.tp + own.fn else None
+            ),
+            *(f"{count:,}" for count in (own.tp, own.fp, own.fn)),
         ]
-        for label, scores in breakdown.labels.items()
+        for label, own in labels_by_drop(breakdown)
     ]
-    return Table("Labels", _LABEL_HEADER, body)
+    note = f"TP counts right predictions, FP wrong ones, and FN mentions not found. {_SUMS}"
+    return Table("Labels", _LABEL_HEADER, body, note)
 
 
 def confusion_table(matrix: Mapping[str, Mapping[str, int]]) -> Table:

@@ -8,8 +8,8 @@ from hardsplit.report.table import Marked, Table, interval, listed, points
 _HEADER = ["Old", "New", "Difference", "95% interval", "Verdict"]
 
 
-def change_sentences(change: Change) -> Iterator[str]:
-    """Which model is better, where the new one is worse, and what this test set can show."""
+def change_verdict(change: Change) -> Iterator[str]:
+    """Which model is better."""
     old, new = change.old_name, change.new_name
     opening = f"{new} is {change.verdict} than {old}"
     if change.verdict == "unclear":
@@ -19,11 +19,19 @@ def change_sentences(change: Change) -> Iterator[str]:
         f"{points(change.difference, signed=True)} points (95% interval "
         f"{interval(change.difference_low, change.difference_high)})."
     )
+
+
+def change_causes(change: Change) -> Iterator[str]:
+    """Where the new model is worse, and how many mentions changed."""
     if worse := [_name(part) for part in change.parts if _main(part).verdict == "worse"]:
         yield f"The new model is clearly worse on {listed(worse)}."
     yield f"Of {change.mentions:,} mentions it fixes {change.fixed:,} and breaks {change.broken:,}."
+
+
+def change_power(change: Change) -> Iterator[str]:
+    """How small a difference this test set can show."""
     if change.detectable_difference is None:
-        yield "The two have the same counts on every document."
+        yield "The two models have the same counts on every document."
         return
     yield (
         f"These {change.documents:,} documents would show a difference of "
@@ -62,7 +70,7 @@ def changed_name_tables(change: Change, most: int | None = None) -> Iterator[Tab
 
 def _names(title: str, names: Sequence[NameCount]) -> Table:
     body = [[name.text, name.label, f"{name.count:,}"] for name in names]
-    return Table(title, ["Mention", "Label", "Times"], body, text_columns=2)
+    return Table(title, ["Mention", "Label", "Times"], body, text_columns=2, wraps=True)
 
 
 def _main(part: PartChange) -> Shift:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from hardsplit.engine.results import Comparison, Drop, Estimate, Row, StudyResults
+from hardsplit.engine.results import Comparison, Estimate, Row, StudyResults
+from hardsplit.report.origins import origin_tables
 from hardsplit.report.remedy_tables import cost_tables, curve_tables
 from hardsplit.report.score_tables import by_model, gap_tables, published_tables
-from hardsplit.report.table import MISSING, Marked, Table, interval, listed, points
+from hardsplit.report.table import Marked, Table, interval, listed, points
 
 
 def comparison_tables(results: StudyResults) -> Iterator[Table]:
     """Every table that sets a row against something other than its control."""
     yield from published_tables(results.rows)
-    yield from gap_tables(results.rows)
+    yield from gap_tables(results.rows, readings=False)
     yield from origin_tables(results.rows)
     yield from config_tables(results.comparisons)
     yield from external_tables(results.rows)
@@ -19,25 +20,13 @@ def comparison_tables(results: StudyResults) -> Iterator[Table]:
     yield from cost_tables(results.rows)
 
 
-def origin_tables(rows: Sequence[Row]) -> Iterator[Table]:
-    """For each entity switch: the score with each origin's names."""
-    for title, group in by_model(row for row in rows if row.origins).items():
-        for row in group:
-            home, labels = row.details["home"], listed(row.details["changed_labels"])
-            body = [
-                [
-                    origin.origin,
-                    scope,
-                    points(scores.f),
-                    *map(_drop, (scores.versus_untouched, scores.versus_home)),
-                ]
-                for scope in (labels, "all")
-                for origin in row.origins or ()
-                for scores in [origin.switched if scope is labels else origin]
-            ]
-            header = ["Origin", "Labels", "F", "Drop from untouched", f"Drop from {home} names"]
-            note = f"Any new name costs something, so origins are also compared with {home}."
-            yield Table(f"Origins of {row.condition}: {title}", header, body, note, 2)
+def config_sentences(pair: Comparison) -> Iterator[str]:
+    """Where each of two configs is clearly the better one."""
+    for winner, loser in (pair.configs, pair.configs[::-1]):
+        if names := [each.condition for each in pair.conditions if each.better == winner]:
+            yield f"{winner} is clearly better than {loser} on {listed(names)}."
+    if not any(each.better for each in pair.conditions):
+        yield f"No condition tells {listed(pair.configs)} apart."
 
 
 def config_tables(comparisons: Sequence[Comparison]) -> Iterator[Table]:
@@ -86,8 +75,10 @@ def external_tables(rows: Sequence[Row]) -> Iterator[Table]:
             yield Table(f"Estimates of {name}: {title}", header, body, note)
 
 
-def _drop(drop: Drop | None) -> str:
-    if drop is None:
-        return MISSING
-    text = f"{points(drop.drop)} ({interval(drop.drop_low, drop.drop_high)}), {drop.verdict}"
-    return Marked(text) if drop.verdict == "harder" else text
+def estimate_sentences(rows: Sequence[Row]) -> Iterator[str]:
+    """For each sample from elsewhere: the split whose score was nearest to the score there."""
+    for name, [(condition, best), *others] in estimates_by_sample(rows).items():
+        yield (
+            f"For {name}, {condition} {'came closest' if others else 'was the only split'}: it "
+            f"promised {points(best.estimate)}, and its models score {points(best.f)} there."
+        )

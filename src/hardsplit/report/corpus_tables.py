@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from hardsplit.report.table import Table, listed
+from hardsplit.report.blocks import Finding
+from hardsplit.report.table import Table, counted, listed
 
 if TYPE_CHECKING:  # each command loads only what it needs
     from hardsplit.diagnostics.checks import Repeated
@@ -21,7 +22,23 @@ _TITLES = {
 }
 
 
-def inspection_notes(found: Inspection) -> list[str]:
+def inspection_findings(found: Inspection) -> list[Finding]:
+    """What was read, how much of the test set the training set gives away, and what to check."""
+    sizes = counted(found["mentions"], "mention"), counted(found["documents"], "document")
+    size = "The corpus has {} in {}.".format(*sizes)
+    findings = [Finding("data", " ".join([size, *_notes(found)]))]
+    if "parts" in found and found["parts"]["test"]["mentions"]:
+        text = f"Of the test mentions, {found['seen_share']:.1%} are seen in train."
+        findings.append(Finding("data", text))
+    findings += [
+        Finding("errors", f"{title.partition(', the likeliest')[0]}: {count:,}.")
+        for kind, title in _TITLES.items()
+        if (count := found["findings"][kind])
+    ]
+    return findings
+
+
+def _notes(found: Inspection) -> list[str]:
     """Which format each file was read as, and what was not checked or not found."""
     formats = found["formats"]
     read = [f"{file} as {name}" for file, name in formats.items()]
@@ -79,7 +96,9 @@ def _findings(
     total = found["findings"][kind]
     count = f"{total:,}" if shown == total else f"the first {shown:,} of {total:,}"
     if total:
-        yield Table(f"{_TITLES[kind]} ({count})", header, rows, text_columns=len(header))
+        yield Table(
+            f"{_TITLES[kind]} ({count})", header, rows, text_columns=len(header), wraps=True
+        )
 
 
 def inspection_tables(found: Inspection) -> Iterator[Table]:

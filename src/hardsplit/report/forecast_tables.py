@@ -20,10 +20,9 @@ _SUSPECTS = {
 
 
 def forecast_sentences(forecast: Forecast) -> Iterator[str]:
-    """What to expect on the target, how far to trust that, and what differs most."""
+    """What to expect on the target, and how far to trust that."""
     if (own := forecast.overall) is None:
         yield from ("No forecast can be made for the target.", *forecast.unknown)
-        yield "Label a few of its sentences (`hardsplit select`) to measure the score instead."
         return
     yield (
         f"The forecast for the target is an F of {points(own.f)} (90% range "
@@ -35,13 +34,18 @@ def forecast_sentences(forecast: Forecast) -> Iterator[str]:
         yield "Different annotation guidelines cannot be seen without labels, and would lower it."
     if not forecast.knows_train:
         yield "The training set is unknown, which widens the range."
+
+
+def forecast_reasons(forecast: Forecast) -> Iterator[str]:
+    """The forecast, and what sets the target apart from the test set."""
+    yield from forecast_sentences(forecast)
     before, after = forecast.test_profile.new_names, forecast.target_profile.new_names
     yield f"Of the predicted names, {after:.0%} are new there, and {before:.0%} in the test set."
     if forecast.nearest_split:
         yield f"The split that most resembles the target is {forecast.nearest_split}."
 
 
-def forecast_tables(rows: Sequence[Row]) -> Iterator[Table]:
+def forecast_tables(rows: Sequence[Row], *, differences: bool = True) -> Iterator[Table]:
     """The forecast overall and in parts, and how the target differs from the test set."""
     for row in rows:
         if (forecast := row.forecast) is None:
@@ -54,6 +58,8 @@ def forecast_tables(rows: Sequence[Row]) -> Iterator[Table]:
             yield _ranges(f"Forecast by {field}: {title}", field.capitalize(), values)
         if forecast.periods:
             yield _ranges(f"Forecast over time: {title}", "Period", forecast.periods)
+        if not differences:
+            continue
         profiles = forecast.test_profile, forecast.target_profile
         known = "the training set" if forecast.knows_train else "the first half of the test set"
         yield Table(
@@ -67,7 +73,7 @@ def forecast_tables(rows: Sequence[Row]) -> Iterator[Table]:
         )
 
 
-def suspect_tables(examples: Sequence[Example], most: int | None = None) -> Iterator[Table]:
+def suspect_tables(examples: Sequence[Example]) -> Iterator[Table]:
     """The likeliest errors on the target. They quote it, so the table files lack them."""
     for kind, (title, label, chance) in _SUSPECTS.items():
         body = [
@@ -77,7 +83,7 @@ def suspect_tables(examples: Sequence[Example], most: int | None = None) -> Iter
             for start, end, _ in each.predicted
         ]
         if body:
-            yield Table(title, ["Text", label, "In", chance], body[:most], text_columns=3)
+            yield Table(title, ["Text", label, "In", chance], body, text_columns=3, wraps=True)
 
 
 def _ranges(title: str, name: str, parts: Mapping[str, Forecasted | None]) -> Table:

@@ -9,11 +9,16 @@ from io import StringIO
 from hardsplit.diagnostics.change import Change
 from hardsplit.engine.results import Signature, StudyResults
 from hardsplit.report import cause_tables, score_tables
-from hardsplit.report.change_tables import change_sentences, change_tables
+from hardsplit.report.change_tables import (
+    change_causes,
+    change_power,
+    change_tables,
+    change_verdict,
+)
 from hardsplit.report.comparison_tables import comparison_tables
 from hardsplit.report.forecast_tables import forecast_tables
 from hardsplit.report.remedy_tables import improvement_table
-from hardsplit.report.slice_tables import slice_tables
+from hardsplit.report.slice_tables import field_tables, weak_tables
 from hardsplit.report.summary import summarise
 from hardsplit.report.table import Marked, Table
 
@@ -30,6 +35,7 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "±": r"$\pm$",
     "↓": r"$\downarrow$",
     "–": "--",
+    "→": r"$\rightarrow$",
 }
 
 
@@ -45,14 +51,14 @@ def _all_tables(results: StudyResults) -> Iterator[Table]:
     yield from score_tables.drop_tables(rows)
     yield from score_tables.blog_tables(rows)
     yield from comparison_tables(results)
-    yield from slice_tables(rows)
+    yield from field_tables(rows)
+    yield from weak_tables(rows)
     yield from cause_tables.novelty_tables(rows)
     yield from cause_tables.error_tables(rows)
     yield from cause_tables.label_tables(rows)
 
 
-def signature_lines(signature: Signature) -> list[str]:
-    """A line for each part of the signature."""
+def _signature_lines(signature: Signature) -> list[str]:
     return [
         f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}"
         for key, value in signature.to_json().items()
@@ -61,8 +67,9 @@ def signature_lines(signature: Signature) -> list[str]:
 
 def markdown(results: StudyResults) -> str:
     """The content of `tables.md`."""
-    blocks = ["# Results", *map(_markdown_text, summarise(results))]
-    blocks += [f"- {_markdown_text(note)}" for note in results.notes]
+    blocks = ["# Results", "\n".join(f"- {_markdown_text(each)}" for each in summarise(results))]
+    if results.notes:
+        blocks += ["## Notes", "\n".join(f"- {_markdown_text(note)}" for note in results.notes)]
     for table in _all_tables(results):
         blocks += [
             f"## {_markdown_text(table.title)}",
@@ -71,14 +78,15 @@ def markdown(results: StudyResults) -> str:
         ]
     blocks += [
         "## Signature",
-        "\n".join(f"- {_markdown_text(line)}" for line in signature_lines(results.signature)),
+        "\n".join(f"- {_markdown_text(line)}" for line in _signature_lines(results.signature)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def change_summary(change: Change) -> str:
     """The content of `summary.md`, for a pull request. It quotes nothing of the corpus."""
-    headline, *rest = map(_markdown_text, change_sentences(change))
+    sentences = *change_verdict(change), *change_causes(change), *change_power(change)
+    headline, *rest = map(_markdown_text, sentences)
     whole, *parts = change_tables(change)
     blocks = [f"**{headline}**", " ".join(rest), markdown_table(whole)]
     blocks += ["<details><summary>By label and slice</summary>", *map(markdown_table, parts)]
@@ -106,19 +114,18 @@ def _markdown_text(text: str) -> str:
 
 def latex(results: StudyResults) -> str:
     """The content of `tables.tex`."""
-    lines = [f"% {_latex_text(line)}" for line in signature_lines(results.signature)]
-    for table in _all_tables(results):
-        columns = "l" * table.text_columns + "r" * (len(table.header) - table.text_columns)
-        caption = _latex_text(f"{table.title}. {table.note}")
-        lines += ["", r"\begin{table}[htbp]", r"\centering", rf"\caption{{{caption}}}"]
-        lines += [
-            rf"\begin{{tabular}}{{{columns}}}",
-            r"\hline",
-            _latex_row(table.header),
-            r"\hline",
-        ]
-        lines += [*map(_latex_row, table.rows), r"\hline", r"\end{tabular}", r"\end{table}"]
-    return "\n".join(lines) + "\n"
+    lines = [f"% {_latex_text(line)}" for line in _signature_lines(results.signature)]
+    return "\n\n".join(["\n".join(lines), *map(latex_table, _all_tables(results))]) + "\n"
+
+
+def latex_table(table: Table) -> str:
+    """One table, with its title and note as the caption."""
+    columns = "l" * table.text_columns + "r" * (len(table.header) - table.text_columns)
+    caption = _latex_text(f"{table.title}. {table.note}")
+    lines = [r"\begin{table}[htbp]", r"\centering", rf"\caption{{{caption}}}"]
+    lines += [rf"\begin{{tabular}}{{{columns}}}", r"\hline", _latex_row(table.header), r"\hline"]
+    lines += [*map(_latex_row, table.rows), r"\hline", r"\end{tabular}", r"\end{table}"]
+    return "\n".join(lines)
 
 
 def _latex_row(cells: Sequence[str]) -> str:
@@ -145,6 +152,19 @@ def csv_text(records: Sequence[Mapping[str, object]]) -> str:
     writer = csv.DictWriter(output, columns, lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: _no_formula(value) for key, value in r.items()} for r in records)
+    return output.getvalue()
+
+
+def csv_table(table: Table) -> str:
+    """One table as it is shown. A signed number stays a number, and no cell has a tab."""
+
+    def cell(text: str) -> object:
+        return text if re.fullmatch(r"[+-]\d+\.\d+", text) else _no_formula(" ".join(text.split()))
+
+    output = StringIO()
+    csv.writer(output, lineterminator="\n").writerows(
+        map(cell, r) for r in (table.header, *table.rows)
+    )
     return output.getvalue()
 
 

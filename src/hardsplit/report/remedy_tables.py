@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hardsplit.diagnostics.change import Shift
-from hardsplit.engine.results import Improvement, Row
+from hardsplit.engine.results import Improvement, MeasuredGains, Row
 from hardsplit.report.change_tables import shift_cells
 from hardsplit.report.score_tables import baseline_row, by_model
 from hardsplit.report.table import MISSING, Table, interval, points
@@ -23,12 +23,30 @@ def improvement_sentences(found: Improvement) -> Iterator[str]:
         )
     elif gains := found.benchmark:
         yield "The gain on your target was not measured, as that takes labelled sentences of it."
+        yield from benchmark_sentences(gains)
+    yield f"On the source's own test set {_change(found.source)}."
+
+
+def benchmark_sentences(gains: MeasuredGains) -> Iterator[str]:
+    """What the remedies gave without labels. Nothing, if the benchmark has no shifts."""
+    if gains.shifts:
         yield (
-            f"On {gains.shifts} shifts of the benchmark, the gain without labels was "
-            f"{points(gains.mean, signed=True)} points on average, and ranged from "
+            f"On {gains.shifts} shifts of text in hardsplit's benchmark, the gain without labels "
+            f"was {points(gains.mean, signed=True)} points on average, and ranged from "
             f"{points(gains.least, signed=True)} to {points(gains.most, signed=True)}."
         )
-    yield f"On the source's own test set {_change(found.source)}."
+        yield "Those figures are for small models, and no promise for this corpus."
+
+
+def curve_sentences(rows: Sequence[Row]) -> Iterator[str]:
+    """The gain to expect from twice the training data."""
+    for row in rows:
+        if curve := row.learning_curve:
+            yield (
+                f"With twice the data, the F of {row.config} on {row.condition} is expected to "
+                f"change by {points(curve.gain, signed=True)} points (95% interval "
+                f"{interval(curve.gain_low, curve.gain_high)})."
+            )
 
 
 def improvement_table(found: Improvement) -> Table:

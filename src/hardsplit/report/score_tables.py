@@ -34,6 +34,21 @@ def three_rates(rates: Rates | None) -> list[float | None]:
     return [rates.precision, rates.recall, rates.f] if rates else [None] * 3
 
 
+def rate_tables(rows: Sequence[Row]) -> Iterator[Table]:
+    """For each dataset and config: each condition's scores."""
+    for title, group in by_model(rows).items():
+        body = [
+            [
+                row.condition,
+                *map(points, three_rates(row.scores)),
+                interval(row.scores.f_low, row.scores.f_high) if row.scores else MISSING,
+            ]
+            for row in group
+        ]
+        header = ["Condition", "P", "R", "F", "95% interval"]
+        yield Table(f"Scores: {title}", header, body)
+
+
 def drop_tables(rows: Sequence[Row]) -> Iterator[Table]:
     """For each dataset and config: every condition against its control."""
     for title, group in by_model(rows).items():
@@ -93,7 +108,7 @@ def beside_baseline_tables(rows: Sequence[Row]) -> Iterator[Table]:
         if found := list(_beside_baseline(group)):
             header = ["Condition", f"{found[0][0]} P", "R", "F", "condition P", "R", "F"]
             body = [[row.condition, *cells] for _, row, cells in found]
-            yield Table(f"Scores: {title}", header, body, _LOWER)
+            yield Table(f"Beside {found[0][0]}: {title}", header, body, _LOWER)
 
 
 def _beside_baseline(group: Sequence[Row]) -> Iterator[tuple[str, Row, list[str]]]:
@@ -160,15 +175,18 @@ class _Gap(NamedTuple):
     def cells(self) -> list[str]:
         parts = map(points, (self.own.drop, self.less_data, self.standard))
         bounds = interval(self.whole.drop_low, self.whole.drop_high)
-        return [points(self.whole.drop), bounds, *parts, self.reading()]
+        return [points(self.whole.drop), bounds, *parts]
 
 
-def gap_tables(rows: Sequence[Row]) -> Iterator[Table]:
-    """The gap between the standard split and each condition, taken apart with the two controls."""
+def gap_tables(rows: Sequence[Row], *, readings: bool = True) -> Iterator[Table]:
+    """The gap between the standard split and each condition, taken apart with the two controls.
+
+    `readings` adds a word on each gap, for where the table stands without the verdicts.
+    """
     for title, group in by_model(rows).items():
         standard = next((row.versus_control for row in group if row.condition == "standard"), None)
         body = [
-            [row.condition, *gap.cells()]
+            [row.condition, *gap.cells(), *[gap.reading()] * readings]
             for row in group
             if standard and (gap := _gap(row, standard))
         ]
@@ -176,10 +194,11 @@ def gap_tables(rows: Sequence[Row]) -> Iterator[Table]:
             parts = ["From the condition", "From less data", "From standard"]
             yield Table(
                 f"Below the standard split: {title}",
-                ["Condition", "Gap in F", "95% interval", *parts, "Reading"],
+                ["Condition", "Gap in F", "95% interval", *parts, *["Reading"] * readings],
                 body,
-                "The three parts add up to the gap. A condition is real if it is harder than its "
-                "own control, even where a hard standard split hides that.",
+                "The gap is the standard split's F minus the condition's. Its three parts are the "
+                "condition's own drop, the effect of another amount of training text, and how much "
+                "easier the standard split is than its control. Only the first gets a verdict.",
             )
 
 

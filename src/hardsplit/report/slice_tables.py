@@ -9,8 +9,8 @@ from hardsplit.report.table import Table, interval, points
 _SCORES = ["Documents", "Mentions", "P", "R", "F", "95% interval"]
 
 
-def slice_tables(rows: Sequence[Row]) -> Iterator[Table]:
-    """For each dataset and config: the fields that the user named, and the weak slices."""
+def field_tables(rows: Sequence[Row]) -> Iterator[Table]:
+    """For each dataset and config: the fields that the user named."""
     bodies: dict[tuple[str, str], list[list[str]]] = {}
     for row in rows:
         for field, values in (row.by or {}).items():
@@ -19,6 +19,21 @@ def slice_tables(rows: Sequence[Row]) -> Iterator[Table]:
     for (field, title), body in bodies.items():
         header = ["Condition", field.capitalize(), *_SCORES]
         yield Table(f"Scores by {field}: {title}", header, body, text_columns=2)
+
+
+def weak_sentences(rows: Sequence[Row]) -> Iterator[str]:
+    """The first line of each table of weak slices."""
+    for row in rows:
+        for each in (row.weak_slices or [])[:1]:
+            yield (
+                f"On the {row.condition} test set, the model is weak on {each.description}: "
+                f"{'F' if each.measure == 'f' else each.measure} is {points(each.score)} there, "
+                f"and {points(each.rest)} on the rest."
+            )
+
+
+def weak_tables(rows: Sequence[Row]) -> Iterator[Table]:
+    """For each row that has any: the slices on which the model is clearly worse."""
     for row in rows:
         if row.weak_slices:
             yield weak_table(row.weak_slices, f": {row.dataset}, {row.config}, {row.condition}")
@@ -48,6 +63,7 @@ def weak_table(slices: Sequence[WeakSlice], title: str = "") -> Table:
         body,
         "Each gap stays clear after a correction for the number of slices that were tried.",
         text_columns=2,
+        wraps=True,
     )
 
 

@@ -19,6 +19,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     note: str = ""
     text_columns: int = 1  # the first ones; numbers follow
+    wraps: bool = False  # its text can be long, so the page breaks it into lines
 
 
 def points(value: float | None, *, signed: bool = False) -> str:
@@ -32,6 +33,11 @@ def points(value: float | None, *, signed: bool = False) -> str:
 def interval(low: float | None, high: float | None) -> str:
     """Two scores as a range of points."""
     return MISSING if low is None else f"{points(low)} to {points(high)}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as 1 error or 1,200 errors."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listed(items: Sequence[str]) -> str:

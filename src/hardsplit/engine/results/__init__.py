@@ -1,0 +1,65 @@
+"""The results of a study as types. `StudyResults` alone reads and writes their files."""
+
+from hardsplit.engine.results.examples import Example, Excerpt, Span
+from hardsplit.engine.results.forecasts import Forecast, Forecasted, TextProfile
+from hardsplit.engine.results.record import Rates
+from hardsplit.engine.results.rows import (
+    Breakdown,
+    Cost,
+    CurvePoint,
+    Drop,
+    Estimate,
+    Kind,
+    LabelScores,
+    LearningCurve,
+    Novelty,
+    Origin,
+    OriginScores,
+    Row,
+    Run,
+    Scores,
+)
+from hardsplit.engine.results.study import (
+    EXAMPLES_FILE,
+    RESULTS_FILE,
+    RESULTS_FORMAT,
+    Comparison,
+    ConfigDifference,
+    Improvement,
+    MeasuredGains,
+    Signature,
+    StudyResults,
+)
+
+__all__ = [
+    "EXAMPLES_FILE",
+    "RESULTS_FILE",
+    "RESULTS_FORMAT",
+    "Breakdown",
+    "Comparison",
+    "ConfigDifference",
+    "Cost",
+    "CurvePoint",
+    "Drop",
+    "Estimate",
+    "Example",
+    "Excerpt",
+    "Forecast",
+    "Forecasted",
+    "Improvement",
+    "Kind",
+    "LabelScores",
+    "LearningCurve",
+    "MeasuredGains",
+    "Novelty",
+    "Origin",
+    "OriginScores",
+    "Rates",
+    "Row",
+    "Run",
+    "Scores",
+    "Signature",
+    "Span",
+    "StudyResults",
+    "TextProfile",
+]
