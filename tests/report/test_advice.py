@@ -85,16 +85,17 @@ def test_the_commands_of_an_audit_and_of_its_forecast_run(cli, tmp_path, monkeyp
     )
     assert "\n    hardsplit forecast NEW_TEXT --train 'my corpus.conll'" in printed.out
     before = Path("out/results.json").read_bytes()
-    forecast, *others = [
+    commands = [
         shlex.split(command.replace("NEW_TEXT", "new.jsonl").replace("LABELLED", "labelled.jsonl"))
         for step in advice.next_steps(StudyResults.read(Path("out")))
         for command in step.commands
     ]
-    cli(*forecast[1:])
     shutil.copy("new.jsonl", "labelled.jsonl")
-    for _, *words in others:
-        cli(*words, *["--dry-run"] * (words[0] != "inspect"))
-    select = advice.next_steps(StudyResults.read(Path("out/forecast")))[0].commands[0]
+    assert {"forecast", "improve", "select", "audit"} <= {words[1] for words in commands}
+    for _, *words in commands:
+        cli(*words, *["--dry-run"] * (words[0] not in ("inspect", "forecast")))
+    steps = advice.next_steps(StudyResults.read(Path("out/forecast")))
+    (select,) = (c for step in steps for c in step.commands if "--purpose estimate" in c)
     cli(*shlex.split(select)[1:])
     assert Path("out/forecast/to-label.jsonl").is_file()
     assert Path("out/results.json").read_bytes() == before

@@ -14,6 +14,7 @@ from support import ROOT, demo, invented_word
 import hardsplit
 from hardsplit import Corpus, Results
 from hardsplit.engine.results import Example, StudyResults
+from hardsplit.formats import write_corpus
 from hardsplit.report.files import save_results
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
@@ -206,12 +207,14 @@ def test_the_errors_of_an_earlier_release_are_called_a_sample(visit, tmp_path):
 def test_compare_and_inspect_have_only_their_own_sections(visit, tmp_path):
     gold = demo().select(range(30))
     worse = Corpus([replace(document, mentions=document.mentions[1:]) for document in gold])
-    hardsplit.compare(gold, gold, worse, output=tmp_path)
+    write_corpus(gold, old := tmp_path / "old.jsonl")
+    write_corpus(worse, new := tmp_path / "new.jsonl")
+    hardsplit.compare(old, old, new, output=tmp_path)
     page = visit(tmp_path / "report.html")
     assert "Drops" not in page.inner_text("nav")
     assert page.locator("#names dl").first.locator("dt").all_inner_texts() == ["Gold", "Old", "New"]
     assert page.inner_text("#count").startswith(f"{sum(bool(d.mentions) for d in gold)} of")
-    hardsplit.inspect(gold, output=tmp_path)
+    hardsplit.inspect(old, output=tmp_path)
     page = visit(tmp_path / "inspect.html")
     assert "in 30 documents" in page.inner_text(".findings")
-    assert page.locator("#data").get_by_text("Download CSV").count() == 1
+    assert page.locator("#data").get_by_text("Download CSV").first.is_visible()

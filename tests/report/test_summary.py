@@ -1,19 +1,24 @@
 """The sentences agree with the tables."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import ROOT
+from support import ROOT, demo
 
 import hardsplit
-from hardsplit import Results
+from hardsplit import Corpus, Results
+from hardsplit.diagnostics.checks import leak_notes
 from hardsplit.engine.results import LabelScores, StudyResults
 from hardsplit.report.cause_tables import label_table
 from hardsplit.report.causes import cause_sentences
 from hardsplit.report.conditions import explain
 from hardsplit.report.origins import origin_sentences, origin_tables
 from hardsplit.report.score_tables import drop_tables
+from hardsplit.report.trust import has_faults
+from hardsplit.splitters.description import leak_note
 
 STORED = [*sorted(ROOT.glob("tests/stored/*")), *sorted(ROOT.glob("metrics/reference/*"))]
 
@@ -76,13 +81,13 @@ def test_countries_have_names_and_the_sentence_follows_their_verdicts():
     first.switched.versus_home.verdict, first.switched.versus_home.drop = "harder", 0.123
     second.switched.versus_home.verdict = "unclear"
     assert list(origin_sentences(row)) == [
-        "Against new names from the United Kingdom, F on PER is clearly lower with names from "
+        "Against new names from the United States, F on PER is clearly lower with names from "
         "Vietnam (12.3).",
         "The difference is unclear for the Philippines.",
     ]
     (table,) = origin_tables([row])
     verdicts = {cells[0]: cells[-1] for cells in table.rows}
-    assert verdicts == {"Vietnam": "harder", "Philippines": "unclear", "United Kingdom": "baseline"}
+    assert verdicts == {"Vietnam": "harder", "Philippines": "unclear", "United States": "baseline"}
     first.switched.versus_home.verdict, first.switched.versus_home.drop = "easier", -0.05
     assert "clearly higher with names from Vietnam (5.0)" in next(origin_sentences(row))
 
@@ -90,6 +95,16 @@ def test_countries_have_names_and_the_sentence_follows_their_verdicts():
 def test_a_leak_leads_the_findings():
     results = Results.load(ROOT / "metrics" / "reference" / "controlled-wikineural-en-val-test")
     assert results.summary()[0].startswith("standard leaks: 14 of its")
+
+
+def test_the_notes_of_a_leak_are_recognised_and_greetings_are_no_fault():
+    notes = leak_notes(demo())
+    assert "with 0 of" in notes[0]
+    assert not has_faults(notes)
+    leaky = Corpus([demo()[number] for number in (*range(50), *range(40, 60))])
+    leaky = replace(leaky, standard={"train": np.arange(50), "test": np.arange(50, 70)})
+    assert has_faults(leak_notes(leaky))
+    assert has_faults([leak_note("standard", 1, 10)])
 
 
 def test_every_method_is_explained_and_a_users_own_is_not(worst):

@@ -10,7 +10,7 @@ from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.terminal import say, show_findings, show_tables
 from hardsplit.engine.results import StudyResults
 from hardsplit.report import score_tables
-from hardsplit.report.change_tables import change_tables
+from hardsplit.report.change_tables import change_tables, changed_name_tables
 from hardsplit.report.comparison_tables import external_tables
 from hardsplit.report.forecast_tables import forecast_tables
 from hardsplit.report.remedy_tables import cost_tables, curve_tables, improvement_table
@@ -34,6 +34,8 @@ def finish(results: StudyResults, folder: Path, gates: GateFlags) -> None:
 
 def show_results(results: StudyResults, folder: Path | None) -> None:
     """Print the main table, the findings, and where the rest is."""
+    if results.change and not folder:  # no page will list them
+        show_tables(changed_name_tables(results.change, most=5))
     show_tables(_tables(results))
     show_findings(findings(results))
     if folder:

@@ -104,7 +104,10 @@ class Invocation:
                 [*self.given("--train"), "--test", *test] if "--train" in self.options else [*test]
             )
         if "--train" in self.options:
-            return self.given(*_PARTS)
+            # Alone it is a whole corpus, which may mark a split of its own.
+            return (
+                self.given(*_PARTS) if self.given("--dev", "--test") else [*self.options["--train"]]
+            )
         own = self.options.get("--test") if self.verb == "forecast" else self.arguments
         return list(own or ["CORPUS"])
 

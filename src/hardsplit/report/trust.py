@@ -7,7 +7,8 @@ from hardsplit.engine.results import Row, StudyResults
 from hardsplit.report.score_tables import baseline_row, by_model
 from hardsplit.report.table import Table, counted
 
-_FAULTS = re.compile(r" leaks: | also stand in |labelled in more than one way")
+# Shared sentences without a mention, such as greetings, cannot raise a score.
+_FAULTS = re.compile(r" leaks: | also stand in \w+, with [1-9]|labelled in more than one way")
 _LIMITS = re.compile(r" is too small for |^The trial .* failed")
 _MOST_WARNINGS = 2
 
