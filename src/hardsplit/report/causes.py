@@ -100,7 +100,7 @@ def _cause(own: Scores, control: Scores, breakdown: Breakdown, seen: Novelty | N
         return f"mentions that are no longer found. {recall}"
     before, fall = seen.control_novelty, seen.recall_fall
     if fall.more_unseen < fall.same_kind:
-        return f"that the model finds fewer names even where they are just as familiar. {recall}"
+        return f"names that are harder to find, rather than a larger share of unseen ones. {recall}"
     if seen.seen_share < before["seen"].share:
         names = "names that training never saw in that form"
         shares = 1 - seen.seen_share, 1 - before["seen"].share

@@ -73,7 +73,7 @@ def origin_tables(rows: Sequence[Row]) -> Iterator[Table]:
                 f"With the original names, F on {labels} is "
                 f"{points(origins[0].switched.versus_untouched.control_f)}. Any new name can cost "
                 f"something, so each drop on {labels} is measured from new names of the corpus's "
-                f"own country, {_place(home)}.",
+                f"own country, {_place(home)}. Verdicts allow for the number of countries.",
             )
 
 
