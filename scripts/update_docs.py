@@ -3,12 +3,11 @@
 A table stands between `<!-- KIND STUDY... -->` and `<!-- end -->`.
 """
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hardsplit.engine.results import Rates, StudyResults
+from hardsplit.engine.results import StudyResults
 from hardsplit.report.comparison_tables import external_tables
 from hardsplit.report.markup import markdown_table
 from hardsplit.report.origins import origin_tables
@@ -16,7 +15,6 @@ from hardsplit.report.score_tables import (
     beside_published,
     drop_tables,
     gap_tables,
-    published_tables,
 )
 from hardsplit.report.table import Table
 
@@ -26,26 +24,22 @@ BLOCK = re.compile(r"(<!-- (\w+) ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 BLOG_CONDITIONS = ("wasserstein", "length", "morph", "entity-switch")
 KINDS = {
     "drops": drop_tables,
-    "gaps": gap_tables,
     "origins": origin_tables,
     "external": external_tables,
-    "published": published_tables,
 }
 
 
-def probe_table(folder: Path) -> Table:
-    """What scripts/probe_blog.py found."""
-    rows = StudyResults.read(folder).rows
-    published = {row.condition: row.published for row in rows}
+def blog_table(studies: list[str]) -> Table:
+    """The blog's four tables in one, each cell beside ours."""
+    rows = [row for name in studies for row in StudyResults.read(REFERENCE / name).rows]
+    datasets = list(dict.fromkeys(row.dataset for row in rows))
+    cells = {(r.condition, r.dataset): beside_published(r.published, r.scores) for r in rows}
     body = [
-        [
-            *(probe[key] for key in ("condition", "probe", "config")),
-            *beside_published(published[probe["condition"]], Rates.model_validate(probe)),
-        ]
-        for probe in csv.DictReader((folder / "probes.csv").read_text("utf-8").splitlines())
+        [condition, *(cell for dataset in datasets for cell in cells[condition, dataset])]
+        for condition in ("standard", *BLOG_CONDITIONS)
     ]
-    header = ["Condition", "Probe", "Config", "Published P / R / F", "Probe P / R / F"]
-    return Table(f"Probes: {rows[0].dataset}", header, body, text_columns=3)
+    header = ["Condition", *(title for name in datasets for title in (f"{name}: the post", "ours"))]
+    return Table("The post's scores and ours", header, body)
 
 
 def readings_table(studies: list[str]) -> Table:
@@ -60,8 +54,8 @@ def readings_table(studies: list[str]) -> Table:
 def tables(kind: str, studies: list[str]) -> Iterator[Table]:
     if kind == "readings":
         yield readings_table(studies)
-    elif kind == "probes":
-        yield from (probe_table(REFERENCE / name) for name in studies)
+    elif kind == "blog":
+        yield blog_table(studies)
     else:
         yield from KINDS[kind](
             [r for name in studies for r in StudyResults.read(REFERENCE / name).rows]

@@ -12,7 +12,7 @@ from hardsplit.core.overlaps import in_order
 from hardsplit.diagnostics.errors import confusion, find_errors, partial_score
 from hardsplit.diagnostics.inspection import inspect_corpus
 from hardsplit.diagnostics.sentences import sentences_of
-from hardsplit.engine.explanation import excerpt
+from hardsplit.engine.excerpts import excerpt
 from hardsplit.forecasting.assessor import assess
 from hardsplit.forecasting.evidence import gather
 from hardsplit.scoring.counts import count_matches

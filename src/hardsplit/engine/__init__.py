@@ -4,7 +4,7 @@
     plan.py       its splits, controls and trials              → Plan
     run.py        train and predict, or find it cached         → Predictions
     analysis.py   scores, intervals and verdicts               → StudyResults
-    results.py    the types of those results, and their files
+    results/      the types of those results, and their files
 
 `hardsplit.pipeline` joins the steps, and `hardsplit.report` renders the results.
 """
