@@ -56,6 +56,9 @@ def test_the_examples_run(page, cli):
         if name == "python":
             runpy.run_path(*arguments)
             continue
+        if name == "spacy":
+            subprocess.run([sys.executable, "-m", name, *arguments], check=True)
+            continue
         assert name == "hardsplit"
         is_slow = arguments[0] == "audit" and "--config" not in arguments
         arguments += ["--config", "lookup", "--repeats", "1"] * is_slow

@@ -54,6 +54,17 @@ def test_a_folder_is_pooled_and_sliced_by_file(tmp_path):
     assert read_target([tmp_path], None).slices == {"file": {"a.txt": [0], "b.txt": [1]}}
 
 
+def test_a_record_with_text_and_tokens_keeps_its_sentences(tmp_path):
+    record = {"text": "Tavi left. It's late.", "tokens": ["Tavi", "left", ".", "It's", "late", "."]}
+    (document,) = read(
+        tmp_path / "own.jsonl", json.dumps(record | {"sentence_starts": [0, 3]})
+    ).corpus
+    assert [document.text(*bounds) for bounds in document.sentences()] == [
+        "Tavi left. ",
+        "It's late.",
+    ]
+
+
 def test_fields_give_slices_and_dates_give_periods(tmp_path):
     rows = [f"{['News', 'news ', 'Sport'][n % 3]},2024-{n % 12 + 1}-{n + 1},Hi." for n in range(27)]
     target = read(

@@ -38,7 +38,7 @@ def one_training(
     """An audit of one config on the dataset's own split, or else on a random one."""
     if len(choice.configs) > 1:
         raise HardsplitError("give one --config. `audit` compares several.")
-    return audit_study(
+    study = audit_study(
         dataset,
         replace(choice, configs=choice.configs or ("cnn",)),
         [baseline_of(dataset.corpus)],
@@ -50,6 +50,7 @@ def one_training(
         controls=False,
         execution=execution,
     )
+    return replace(study, seeks_drops=False)
 
 
 @contextmanager
@@ -102,7 +103,8 @@ def forecast_study(
     with open_model(
         model, lang=corpus.lang, gpu=gpu, speedups=choice.speedups, label_map=label_map
     ) as (name, opened):
-        yield stress_study(dataset, name, opened, [], options, repeats=1, seed=seed)
+        study = stress_study(dataset, name, opened, [], options, repeats=1, seed=seed)
+        yield replace(study, seeks_drops=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -128,9 +128,9 @@ def make_plan(study: Study) -> Plan:
         own = [cell for learner in learners for cell in _cells(sets, learner, study)]
         prefix = f"{dataset.name}: " if len(study.datasets) > 1 else ""
         notes += [prefix + note for note in sets.notes]
-        notes += _too_small(own) if _has_drops(own) else []
+        notes += _too_small(own) if study.seeks_drops else []
         cells += own
-    if study.repeats == 1 and not study.is_stress_test and _has_drops(cells):
+    if study.repeats == 1 and not study.is_stress_test and study.seeks_drops:
         notes.append("With one repeat, intervals leave out the spread between training runs.")
     return Plan(study, cells, list(dict.fromkeys(notes)))
 
@@ -237,11 +237,6 @@ def _hardware(execution: Execution, learner: Learner) -> str:
     device = "GPU" if execution.gpus else "CPU"
     is_remote = execution.scheduler and learner.needs.blas
     return f"{device}, {'cluster' if is_remote else cpu_kernels()}"
-
-
-def _has_drops(cells: Sequence[Cell]) -> bool:
-    """False for a forecast alone, whose range allows for the size of its test set."""
-    return {cell.condition for cell in cells} - {"standard", "random"} != {"forecast"}
 
 
 def _too_small(cells: Sequence[Cell]) -> list[str]:

@@ -96,6 +96,7 @@ class Study:
     controls: bool = True
     learning_curve: bool = False  # on `CURVE_SPLITS`
     is_stress_test: bool = False  # the models are finished, and each corpus is all test
+    seeks_drops: bool = True  # false for the one model behind `forecast`, `select` or `improve`
     model_labels: Mapping[str, str] = field(default_factory=dict)  # their label map, as given
     execution: Execution = field(default_factory=Execution)
 

@@ -4,7 +4,6 @@ import csv
 import heapq
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain, groupby, islice
 from pathlib import Path
 from random import Random
@@ -235,14 +234,20 @@ def _from_record(record: Mapping[str, Any], where: str, keys: Sequence[str]) -> 
     nested = fields.get("meta", fields.get("metadata"))
     fields |= nested if isinstance(nested, dict) else {}
     meta = {key: value for key, value in fields.items() if isinstance(value, str | int | float)}
-    starts = fields.get("sentence_starts")
-    document = Document(words, meta=meta, where=where)
-    if text is not None and not (words and text == " ".join(words)):
-        return _Piece(text, meta, where)
-    if isinstance(starts, list):
-        known = {0, *(start for start in starts if start in range(len(words)))}
-        document = replace(document, sentence_starts=tuple(sorted(map(int, known))))
-    return _piece_of(document)
+    marked = fields.get("sentence_starts")
+    known = (
+        [start for start in marked if start in range(len(words))]
+        if isinstance(marked, list)
+        else []
+    )
+    starts = sorted({0, *map(int, known)})
+    if text is None or (words and text == " ".join(words)):
+        return _Piece(words, meta, where, starts)
+    places = [0]  # of each token in the text, and then the end of the last
+    for word in words if known else ():
+        places[-1] = max(places[-1], text.find(word, places[-1]))
+        places.append(places[-1] + len(word))
+    return _Piece(text, meta, where, [places[start] for start in starts])
 
 
 def _read_docbin(path: Path) -> Iterator[_Piece]:
