@@ -7,7 +7,7 @@ import numpy as np
 
 from hardsplit.statistics.intervals import Sample, difference
 
-# `scripts/benchmark_learning_curve.py` measures both.
+# `scripts/benchmark_learning_curve.py` checks both.
 _FADING = 0.9  # the next doubling gives this share of what each of the last two gave
 _OWN_ERROR = 0.01  # half the width of a 95% interval for the rule's error, in F
 
