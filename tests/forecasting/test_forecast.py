@@ -12,6 +12,9 @@ from support import DEMO, QUICK, ROOT, data_file, demo, invented_word, rows_in
 
 import hardsplit
 from hardsplit.core.corpus import Corpus
+from hardsplit.forecasting.assessor import assess
+from hardsplit.forecasting.estimation import Expected, fitted_calibration
+from hardsplit.forecasting.evidence import gather
 from hardsplit.formats import write_corpus
 
 MODEL = "--train", "train.conll", "--config", "crf"
@@ -192,3 +195,22 @@ def test_from_news_to_wikipedia_the_forecast_sees_most_of_the_fall():
     found = forecast_in()
     assert found["tested_f"] - true_f(target) > 0.2
     assert found["overall"]["f"] == pytest.approx(true_f(target), abs=0.05)
+
+
+def test_a_model_with_confidences_gets_a_range_from_no_correction_to_all_of_it():
+    train, test, target = (demo().select(range(a, a + 60)) for a in (0, 60, 120))
+    found = [d.mentions[1:] for d in (*test, *target)]
+    plain = assess(gather(train, test, target, found))
+    in_target = plain.in_target[plain.evidence.predicted[:, 0]]
+    plain = replace(plain, right_log_odds=plain.right_log_odds - 4 * in_target)
+    constants = fitted_calibration(knows_train=True)
+    none, whole, unsure = (
+        Expected.on(assessment, plain.in_target, replace(constants, caution=caution)).range("f")
+        for assessment, caution in [
+            (plain, 0),
+            (plain, 2),
+            (replace(plain, has_confidences=True), 2),
+        ]
+    )
+    assert whole.value < unsure.value < none.value
+    assert unsure.low < whole.value < none.value < unsure.high

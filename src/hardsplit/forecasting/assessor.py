@@ -26,6 +26,7 @@ class Assessment:
     right_log_odds: Floats  # for each prediction
     missed: Floats  # tokens × labels: how many gold mentions start there and are not found
     is_right: Flags  # for each prediction; False throughout the target
+    has_confidences: bool  # whether the model's own were among the evidence
 
     @cached_property
     def in_target(self) -> Flags:
@@ -58,7 +59,13 @@ def assess(evidence: Evidence, confidences: Sequence[float] | None = None) -> As
     shares = evidence.start_labels
     counted = np.bincount(misses[:, 2], minlength=len(evidence.labels))
     shares = shares * (counted + 1) / (missed[:tested] @ shares[:tested] + 1)
-    return Assessment(evidence, right, shares * (missed / shares.sum(axis=1))[:, None], is_right)
+    return Assessment(
+        evidence,
+        right,
+        shares * (missed / shares.sum(axis=1))[:, None],
+        is_right,
+        confidences is not None,
+    )
 
 
 def has_label(spans: Indices, label: int | None) -> Flags:

@@ -3,11 +3,14 @@
 The assessor sees only that part of a drop which shows in its features, so it is too hopeful on
 unfamiliar text. Every prediction's log-odds are therefore lowered, by more the more F is seen to
 fall. How much, and how wide the ranges must be, was fitted on real shifts between corpora.
+
+Those shifts' models have no confidences. A model's own show the assessor more of the drop, but how
+much more is not known. Such a model gets half the correction, and a range that covers none to all.
 """
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -79,7 +82,8 @@ class Expected:
         tested = assessment.tested()
         before = _log_odds(tested.f, tested.tp + (tested.fp + tested.fn) / 2)
         shift = max(0.0, before - _log_odds(*hopeful.totals().fraction("f"))) ** 0.5
-        right = expit(assessment.right_log_odds - calibration.caution * shift)
+        caution = calibration.caution / (2 if assessment.has_confidences else 1)
+        right = expit(assessment.right_log_odds - caution * shift)
         return cls(assessment, calibration, part, shift, right)
 
     def totals(self, label: int | None = None, within: slice | None = None) -> Totals:
@@ -111,6 +115,9 @@ class Expected:
         )
         least, growth = self.calibration.errors[measure if label is None else f"label {measure}"]
         margin = QUANTILE * (sampling + (least + growth * self.shift) ** 2) ** 0.5
+        if self.assessment.has_confidences:
+            hopeful = replace(self, right=expit(self.assessment.right_log_odds))
+            margin += abs(hopeful.log_odds(measure, label)[0] - centre)
         low, high = expit([centre - margin, centre + margin]).tolist()
         return Range(value, min(low, value), max(high, value))
 
