@@ -145,7 +145,7 @@ def main() -> None:
         choosers |= {f"splytters {name}": partial(peer, corpus, name) for name in PEERS}
     tests, seconds = zip(*map(timed, choosers.values()), strict=True)
     mentions, shares = corpus.exact_mention_counts.matrix, share_matrix(corpus)
-    print(f"| split | recurring | tokens | each label | plain CRF F | {arguments.config} F | seconds |")
+    print(f"| split | seen | tokens | each label | plain CRF F | {arguments.config} F | seconds |")
     print("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
     results = zip(
         choosers,

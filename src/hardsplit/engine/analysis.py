@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib.metadata import version
-from itertools import combinations
 from platform import python_version
 from statistics import fmean, stdev
 
@@ -13,8 +12,6 @@ from hardsplit.engine.explanation import break_down, choose_examples, novelty
 from hardsplit.engine.forecast import Forecaster, forecast_scores
 from hardsplit.engine.plan import Cell, Evaluation, Plan
 from hardsplit.engine.results import (
-    Comparison,
-    ConfigDifference,
     Drop,
     Estimate,
     Example,
@@ -28,6 +25,7 @@ from hardsplit.engine.results import (
     StudyResults,
 )
 from hardsplit.engine.returns import cost, learning_curve
+from hardsplit.engine.rivals import compare_configs
 from hardsplit.engine.run import Predictions
 from hardsplit.engine.runs import Runs
 from hardsplit.engine.study import Dataset, baseline_of
@@ -39,7 +37,7 @@ from hardsplit.statistics.intervals import (
     f_interval,
     pool_spread,
 )
-from hardsplit.statistics.verdicts import ALPHA, count_wins, holm, verdict
+from hardsplit.statistics.verdicts import holm, verdict
 
 _RANDOM_METHODS = ("random", "kfold", "bootstrap")
 
@@ -76,7 +74,7 @@ def analyse(plan: Plan, predictions: Predictions) -> StudyResults:
     notes += [f"The trial {each.trial} failed: {each.cause}" for each in predictions.failures]
     return StudyResults(
         rows=rows,
-        comparisons=_compare_configs(by_model, predictions),
+        comparisons=compare_configs(by_model, predictions),
         notes=list(dict.fromkeys(notes)),
         signature=signature_of(plan, cells),
         examples=suspects
@@ -259,62 +257,3 @@ def _estimate(own: Runs, elsewhere: Runs) -> Estimate:
     labels = elsewhere.outcomes[0].gold.labels
     promised, actual = own.means(labels).f, elsewhere.means(labels).f
     return Estimate(estimate=promised, f=actual, error=promised - actual)
-
-
-def _compare_configs(
-    by_model: dict[tuple[str, str], dict[str, Cell]], predictions: Predictions
-) -> list[Comparison]:
-    """For each dataset and pair of configs: each condition, and the wins on random splits."""
-    pairs = [
-        _compare(by_model[first], by_model[second], predictions)
-        for first, second in combinations(by_model, 2)
-        if first[0] == second[0]
-    ]
-    family = [(pair, each) for pair in pairs for each in pair.conditions]
-    for (pair, each), adjusted in zip(family, holm([e.p_value for _, e in family]), strict=True):
-        each.p_adjusted = adjusted
-        each.better = pair.configs[each.difference < 0] if adjusted < ALPHA else None
-    for pair in pairs:
-        pair.ranking_holds = len({each.better for each in pair.conditions} - {None}) < 2
-    return [pair for pair in pairs if pair.conditions]
-
-
-def _compare(
-    first: dict[str, Cell], second: dict[str, Cell], predictions: Predictions
-) -> Comparison:
-    conditions, random_splits = [], {}
-    for name in (name for name in first if name in second and first[name].kind != "forecast"):
-        cells = first[name], second[name]
-        one, other = (Runs.of(cell.evaluations, cell.groups, predictions) for cell in cells)
-        if one and other:
-            labels = one.outcomes[0].gold.labels if cells[0].kind == "external" else None
-            found = difference(one.samples(labels), other.samples(labels), paired=True)
-            conditions.append(
-                ConfigDifference(
-                    condition=name,
-                    difference=found.estimate,
-                    low=found.low,
-                    high=found.high,
-                    p_value=found.p_value,
-                    better=None,
-                )
-            )
-        for pair in zip(*map(_on_random_splits, cells), strict=False):
-            one, other = (Runs.of([each], cells[0].groups, predictions) for each in pair)
-            if one and other:
-                random_splits[pair[0].test.key] = one.samples()[0], other.samples()[0]
-    ones, others = ([pair[side] for pair in random_splits.values()] for side in (0, 1))
-    named = [next(iter(cells.values())) for cells in (first, second)]
-    return Comparison(
-        dataset=named[0].dataset,
-        configs=(named[0].config, named[1].config),
-        conditions=conditions,
-        random_splits=len(random_splits),
-        wins=count_wins(ones, others),
-    )
-
-
-def _on_random_splits(cell: Cell) -> list[Evaluation]:
-    if cell.kind != "split":
-        return []
-    return cell.controls + (cell.evaluations if cell.details["method"] == "random" else [])
