@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import ndtri
 
-from hardsplit.diagnostics.slices import Flags, Measure, Tested, by_value, identities, seen_flags
+from hardsplit.diagnostics.slices import Flags, Measure, Tested, by_value
 from hardsplit.scoring.counts import Score
 from hardsplit.statistics.intervals import Sample, difference
 from hardsplit.statistics.verdicts import ALPHA, holm
@@ -94,7 +94,7 @@ def measure_change(old: Tested, new: Tested, names: Sequence[str], by: Sequence[
     sizes = {detectable / 2, 0.01, abs(overall.difference) * (overall.verdict == "unclear")}
 
     def commonest(chosen: Flags) -> list[NameCount]:
-        counts = Counter(compress(identities(gold), chosen.tolist()))
+        counts = Counter(compress(old.identities, chosen.tolist()))
         return [NameCount(*name, count) for name, count in counts.most_common(_MOST_NAMES)]
 
     return Change(
@@ -124,8 +124,8 @@ def shift(old: Sample, new: Sample, measure: Measure) -> Shift:
     before, after = (Sample(side.groups, side.counts[:, _COLUMNS[measure]]) for side in (old, new))
     found = difference([after], [before], paired=True)
     return Shift(
-        old=Score(*before.counts.sum(axis=0).tolist()).f,
-        new=Score(*after.counts.sum(axis=0).tolist()).f,
+        old=Score.of(before.counts).f,
+        new=Score.of(after.counts).f,
         difference=found.estimate,
         difference_low=found.low,
         difference_high=found.high,
@@ -154,7 +154,7 @@ def _parts(old: Tested, new: Tested, by: Sequence[str]) -> Iterator[PartChange]:
         sides = [Sample(run.groups, run.scored.counts.by_document([label])) for run in runs]
         yield part("label", label, sides)
     if old.train:
-        seen = seen_flags(old.gold, old.train)
+        seen = old.seen_in(old.train)
         for value, chosen in (("seen", seen), ("not seen", ~seen)):
             if chosen.any():
                 yield part("novelty", value, [run.on_mentions(chosen) for run in runs], whole=False)

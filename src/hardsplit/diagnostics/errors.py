@@ -78,6 +78,14 @@ def confusion(gold: Corpus, predictions: PredictedMentions) -> Counter[tuple[str
     return counts
 
 
+def confusion_matrix(runs: Iterable[tuple[Corpus, PredictedMentions]]) -> dict[str, dict[str, int]]:
+    """The confusion of all the runs, by gold label and then by predicted label."""
+    matrix: dict[str, dict[str, int]] = {}
+    for (gold, predicted), count in sorted(sum((confusion(*r) for r in runs), Counter()).items()):
+        matrix.setdefault(gold, {})[predicted] = count
+    return matrix
+
+
 def partial_score(gold: Corpus, predictions: PredictedMentions) -> Score:
     """A prediction counts if it overlaps a gold mention of its label that no other has claimed."""
     found = 0

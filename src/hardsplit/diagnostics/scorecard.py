@@ -10,7 +10,7 @@ from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import unknown_name
 from hardsplit.core.groups import Grouping, find_groups
 from hardsplit.core.memory import without_collection
-from hardsplit.diagnostics.errors import confusion, count_errors, partial_score
+from hardsplit.diagnostics.errors import confusion_matrix, count_errors, partial_score
 from hardsplit.diagnostics.novelty import Memory, clean_f, count_novelty, recall_by_kind
 from hardsplit.diagnostics.slices import Tested, check_fields, slice_scores, weak_slices
 from hardsplit.formats import ReadOptions, Source, read_corpus, read_predictions
@@ -88,9 +88,6 @@ def score_corpus(
     counts = count_matches(gold, predictions)
     run = Tested(gold, Scored(predictions, counts), find_groups(gold, Grouping()).numbers, train)
     low, high = f_interval([Sample(run.groups, run.counts)])
-    matrix: dict[str, dict[str, int]] = {}
-    for (true, guess), count in sorted(confusion(gold, predictions).items()):
-        matrix.setdefault(true, {})[guess] = count
     found: Scorecard = {
         **_counted(counts.total()),  # type: ignore[typeddict-item]
         "f_low": low,
@@ -99,7 +96,7 @@ def score_corpus(
         "partial_f": partial_score(gold, predictions).f,
         "macro_f": fmean([counts.total([label]).f for label in counts.by_label] or [0]),
         "token_f": token_score(gold, predictions).f,
-        "confusion": matrix,
+        "confusion": confusion_matrix([(gold, predictions)]),
         "by": {
             field: {value: asdict(own) for value, own in slice_scores([run], field).items()}
             for field in check_fields(gold, by)

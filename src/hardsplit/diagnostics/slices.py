@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -13,7 +13,7 @@ from scipy.special import ndtr
 
 from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.errors import unknown_name
-from hardsplit.scoring.counts import PredictedMentions, Score, Scored
+from hardsplit.scoring.counts import Score, Scored
 from hardsplit.statistics.intervals import Sample, difference, f_interval
 from hardsplit.statistics.verdicts import ALPHA, holm
 
@@ -75,8 +75,18 @@ class Tested:
 
     @cached_property
     def is_found(self) -> Flags:
-        """For each gold mention."""
-        return found_flags(self.gold, self.scored.mentions)
+        """Whether each gold mention was predicted."""
+        pairs = zip(self.gold, map(set, self.scored.mentions), strict=True)
+        return np.array([m in found for document, found in pairs for m in document.mentions], bool)
+
+    @cached_property
+    def identities(self) -> list[tuple[str, str]]:
+        """The text and label of each gold mention."""
+        return [d.identity(mention) for d in self.gold for mention in d.mentions]
+
+    def seen_in(self, train: Corpus) -> Flags:
+        """Whether each gold mention is seen."""
+        return np.array([each in train.seen_mentions for each in self.identities], bool)
 
     def on_documents(self, chosen: Flags) -> Sample:
         """The counts of some documents."""
@@ -89,23 +99,6 @@ class Tested:
             for own in (self.is_found, ~self.is_found)
         )
         return Sample(self.groups, np.column_stack([found, missed, missed]))
-
-
-def found_flags(gold: Corpus, predictions: PredictedMentions) -> Flags:
-    """Whether each gold mention was predicted."""
-    pairs = zip(gold, map(set, predictions), strict=True)
-    return np.array([m in found for document, found in pairs for m in document.mentions], bool)
-
-
-@lru_cache(maxsize=2)
-def identities(gold: Corpus) -> list[tuple[str, str]]:
-    """The text and label of each gold mention."""
-    return [document.identity(mention) for document in gold for mention in document.mentions]
-
-
-def seen_flags(gold: Corpus, train: Corpus) -> Flags:
-    """Whether each gold mention is seen."""
-    return np.array([each in train.seen_mentions for each in identities(gold)], bool)
 
 
 def check_fields(corpus: Corpus, names: Sequence[str]) -> list[str]:
@@ -136,7 +129,7 @@ def slice_scores(runs: Sequence[Tested], field: str) -> dict[str, SliceScores]:
     found = {}
     for value, flags in by_value([run.gold for run in runs], field).items():
         sample = _pooled([run.on_documents(own) for run, own in zip(runs, flags, strict=True)])
-        score, (low, high) = _score(sample), f_interval([sample])
+        score, (low, high) = Score.of(sample.counts), f_interval([sample])
         found[value] = SliceScores(
             **score.rates(),
             f_low=low,
@@ -161,7 +154,7 @@ def weak_slices(run: Tested) -> list[WeakSlice]:
         sides = count(~each.flags), count(each.flags)
         if all(map(_is_enough, sides)):
             gap = difference(sides[:1], sides[1:], paired=False)
-            tests.append((each, gap, _score(sides[0]), _score(sides[1])))
+            tests.append((each, gap, Score.of(sides[0].counts), Score.of(sides[1].counts)))
     # Where a small slice is all wrong, its own counts show no variance. The binomial test does.
     p_values = [max(gap.p_value, _binomial_p(rest, own)) for _, gap, rest, own in tests]
     ranked = sorted(
@@ -199,7 +192,7 @@ def _candidates(run: Tested) -> Iterator[_Candidate]:
     yield _Candidate(f"documents of at most {short} tokens", "f", gold.lengths <= short)
     yield _Candidate(f"documents of more than {long} tokens", "f", gold.lengths > long)
     texts = ["".join(document.words) for document in gold]
-    names = [text for text, _ in identities(gold)]
+    names = [text for text, _ in run.identities]
     for case, has_it in (("in lower case", str.islower), ("in capitals", str.isupper)):
         yield _Candidate(f"documents {case}", "f", np.fromiter(map(has_it, texts), bool))
         yield _Candidate(f"mentions {case}", "recall", np.fromiter(map(has_it, names), bool))
@@ -207,16 +200,12 @@ def _candidates(run: Tested) -> Iterator[_Candidate]:
     yield _Candidate("mentions of one token", "recall", lengths == 1)
     yield _Candidate("mentions of three tokens or more", "recall", lengths >= 3)
     if run.train:
-        yield _Candidate("mentions not seen in training", "recall", ~seen_flags(gold, run.train))
+        yield _Candidate("mentions not seen in training", "recall", ~run.seen_in(run.train))
 
 
 def _pooled(samples: Sequence[Sample]) -> Sample:
     groups = np.concatenate([sample.groups for sample in samples])
     return Sample(groups, np.concatenate([sample.counts for sample in samples]))
-
-
-def _score(sample: Sample) -> Score:
-    return Score(*sample.counts.sum(axis=0).tolist())
 
 
 def _is_enough(sample: Sample) -> bool:

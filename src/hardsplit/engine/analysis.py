@@ -145,10 +145,11 @@ def _row(cell: Cell, standard: Cell | None, predictions: Predictions, pooled: Sp
 
 
 def _add_slices(row: Row, runs: Runs, dataset: Dataset) -> None:
+    tested = runs.tested()
     if row.kind != "external":
-        row.by = {field: slice_scores(runs.tested(), field) for field in dataset.by} or None
+        row.by = {field: slice_scores(tested, field) for field in dataset.by} or None
     if row.condition == baseline_of(dataset.corpus) or row.kind == "untouched":
-        row.weak_slices = weak_slices(runs.tested()[0])
+        row.weak_slices = weak_slices(tested[0])
 
 
 def _forecast_row(

@@ -12,7 +12,7 @@ import numpy as np
 from hardsplit.core.corpus import Corpus
 from hardsplit.core.document import Document, Mention
 from hardsplit.core.memory import without_collection
-from hardsplit.diagnostics.errors import confusion, count_errors, find_errors, partial_score
+from hardsplit.diagnostics.errors import confusion_matrix, count_errors, find_errors, partial_score
 from hardsplit.diagnostics.inspection import describe
 from hardsplit.diagnostics.novelty import (
     KindRecall,
@@ -35,9 +35,6 @@ _memory = lru_cache(maxsize=8)(Memory)
 def break_down(runs: Runs, control: Runs | None) -> Breakdown:
     """A row's scores by label, and its errors by kind."""
     scored = [(outcome.gold, outcome.mentions) for outcome in runs.outcomes]
-    matrix: dict[str, dict[str, int]] = {}
-    for (gold, predicted), count in sorted(sum((confusion(*r) for r in scored), Counter()).items()):
-        matrix.setdefault(gold, {})[predicted] = count
     first = runs.outcomes[0]
     sets = {"train": first.evaluation.trial.partition.train.corpus, "test": first.gold}
     labels = sorted({label for outcome in runs.outcomes for label in outcome.counts.by_label})
@@ -53,7 +50,7 @@ def break_down(runs: Runs, control: Runs | None) -> Breakdown:
             for label in labels
         },
         errors=count_errors(scored),
-        confusion=matrix,
+        confusion=confusion_matrix(scored),
         sets={part: describe(corpus) for part, corpus in sets.items() if corpus},
     )
 

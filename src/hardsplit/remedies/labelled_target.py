@@ -1,12 +1,13 @@
 """A spaCy reader that repeats a few labelled sentences of the target among the training data."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.training import Corpus, Example
 
-Reader = Callable[[Language], Iterable[Example]]
+from hardsplit.components.spans_reader import Reader
+
 _MOST_REPEATS = 5
 _LARGEST_SHARE = 0.25  # of the source's tokens, beyond which the sentences need no repeating
 

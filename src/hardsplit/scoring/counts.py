@@ -40,6 +40,11 @@ class Score(NamedTuple):
         """The counts of several test sets together."""
         return Score(*map(sum, zip(*scores, strict=True)))
 
+    @staticmethod
+    def of(counts: NDArray[np.int64]) -> "Score":
+        """The total of a row of TP, FP and FN for each document."""
+        return Score(*counts.sum(axis=0).tolist())
+
     def rates(self) -> dict[str, float]:
         """All three, by name."""
         return {"precision": self.precision, "recall": self.recall, "f": self.f}
@@ -60,7 +65,7 @@ class MatchCounts:
 
     def total(self, labels: Iterable[str] | None = None) -> Score:
         """The counts of all documents, on all labels or on some."""
-        return Score(*self.by_document(labels).sum(axis=0).tolist())
+        return Score.of(self.by_document(labels))
 
     def on(self, labels: Collection[str]) -> "MatchCounts":
         """The counts of those labels alone."""
