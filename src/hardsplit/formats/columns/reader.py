@@ -14,14 +14,14 @@ from hardsplit.core.joining import join_documents
 from hardsplit.core.tags import decode_tags, is_tag
 from hardsplit.formats.columns import conllu
 from hardsplit.formats.columns.layout import DOCUMENT_ID_KEYS, Layout, find_layout
-from hardsplit.formats.columns.rows import Sentence, read_sentences
+from hardsplit.formats.columns.regular import read_regular
+from hardsplit.formats.columns.rows import MAX_COLUMN_LINE_CHARACTERS, Sentence, read_sentences
 from hardsplit.formats.found import NOTHING_MORE, Found, Reading
 from hardsplit.formats.mentions import tidy_mentions
 from hardsplit.formats.options import ReadOptions, name_label
 from hardsplit.formats.originals import join_originals
 from hardsplit.formats.text import File, read_lines
 
-MAX_COLUMN_LINE_CHARACTERS = 100_000
 _SAMPLE_LINES = 2000
 _UNTOUCHED = "Label Studio's CONLL has an untouched one alike (its JSON tells them apart)"
 
@@ -42,6 +42,9 @@ def read_columns(file: File, reading: Reading) -> list[Found]:
     path = str(file)
     try:
         layout = find_layout(sample[:_SAMPLE_LINES], reading.options, path)
+        is_long = len(sample) == _SAMPLE_LINES and not reading.keeps_originals
+        if is_long and (regular := read_regular(file, layout, reading.options)):
+            return [_found(document, NOTHING_MORE, layout) for document in regular]
         sentences = read_sentences(chain(sample, lines), layout, reading.repairs, path)
         to_document = _conllu_sentence if layout.is_conllu else _plain_sentence
         documents, is_marked = _group(
@@ -53,11 +56,13 @@ def read_columns(file: File, reading: Reading) -> list[Found]:
     originals: Iterable[Original] = (each.original for each in documents)
     if reading.keeps_originals:
         originals = _with_lines(documents, sample, layout, is_marked, file.suffix.lower())
-    doubt = _UNTOUCHED if layout.name == "label-studio" else ""
-    return [
-        Found(each.document, layout.name, original, doubt="" if each.document.mentions else doubt)
-        for each, original in zip(documents, originals, strict=True)
-    ]
+    pairs = zip(documents, originals, strict=True)
+    return [_found(each.document, original, layout) for each, original in pairs]
+
+
+def _found(document: Document, original: Original, layout: Layout) -> Found:
+    is_doubtful = layout.name == "label-studio" and not document.mentions
+    return Found(document, layout.name, original, doubt=_UNTOUCHED if is_doubtful else "")
 
 
 def _group(sentences: Iterable[_Read]) -> tuple[list[_Read], bool]:

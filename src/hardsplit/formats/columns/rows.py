@@ -12,6 +12,7 @@ from hardsplit.formats.columns.separator import splits_plainly
 from hardsplit.formats.mentions import Repairs
 from hardsplit.formats.text import MAX_DOCUMENT_TOKENS, check_document_size
 
+MAX_COLUMN_LINE_CHARACTERS = 100_000
 _LONGEST_RUN = 1000  # lines that are split at once
 _COMMENT = re.compile(r'"?#+(\s|$|[\w.]+( id)?\s*=)')
 _METADATA = re.compile(r"#+\s*(?:meta::|hipe\d*:)?(?P<key>[^=]{1,200}?)\s*=\s*(?P<value>.*)")
@@ -60,18 +61,18 @@ def read_sentences(
         row = split(line)
         # Most lines are plain tokens; only the rest pay for a closer look.
         if len(row) != width or line[0] in '#-" \t' or "DOCSTART" in line:
-            is_comment = _is_comment(line, row, layout)
-            is_marker = (_NEW_DOCUMENT if is_comment else DOCUMENT_MARKER).match(line) is not None
+            is_remark = is_comment(line, row, layout)
+            is_marker = (_NEW_DOCUMENT if is_remark else DOCUMENT_MARKER).match(line) is not None
             is_blank = not "".join(row).strip()
             if sentence.lines and (is_marker or (is_blank and layout.sentence is None)):
                 yield sentence
                 sentence = Sentence()
             sentence.opens_document |= is_marker
-            if is_comment or is_marker:
+            if is_remark or is_marker:
                 sentence.first_line = sentence.first_line or number
-            if is_comment:
+            if is_remark:
                 _read_metadata(line, sentence)
-            if is_comment or is_marker or is_blank:
+            if is_remark or is_marker or is_blank:
                 continue
             row = _fit_row(row, line, layout, repairs, f"{path}:{number}")
         if id_columns and (
@@ -113,7 +114,7 @@ def _lines_and_runs(
             number += len(run)
 
 
-def _is_comment(line: str, row: list[str], layout: Layout) -> bool:
+def is_comment(line: str, row: list[str], layout: Layout) -> bool:
     """`#` starts a comment only where the line cannot be a token with its tag."""
     if not _COMMENT.match(line):
         return False
