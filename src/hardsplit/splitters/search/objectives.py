@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array
 
 from hardsplit.core.corpus import Corpus, Floats, Indices, number_values
 from hardsplit.splitters.search.optimiser import Mask
@@ -27,14 +27,17 @@ class UnseenMentions:
         self._names = number_values(
             (d.surface(m).lower(), m.label) for d in corpus for m in d.mentions
         )[0]
-        self._has_name = (_incidence(rows, self._names, len(corpus)) > 0).astype(float)
-        self._rows_of_name = self._has_name.T.tocsr()
-        self._spread = self._has_name.sum(axis=0)
-        self._name_counts = np.bincount(self._names)
+        self._has_name = _incidence(rows, self._names, len(corpus))
+        self._has_name.data[:] = 1
+        self._rows_of_name = self._has_name.T
+        self._spread = self._has_name.sum(axis=0)[:, None]
+        self._name_counts = np.bincount(self._names)[:, None]
         self._contexts = None if contexts is None else number_values(contexts)[0]
         if self._contexts is not None:
             self._uses = _incidence(rows, self._contexts, len(corpus))
-            self._rows_of_context = self._uses.T.tocsr()
+            self._rows_of_context = self._uses.T
+            self._contexts_of_name = _incidence(self._names, self._contexts, len(self._spread))
+            self._names_of_context = self._contexts_of_name.T
         self.cells = len(rows) + len(corpus)
 
     def gradient(self, probabilities: Floats, progress: float) -> Floats:
@@ -43,15 +46,16 @@ class UnseenMentions:
         # it starts out softened towards a geometric mean and sharpens as the search goes on.
         softening = np.minimum(1, 1.2 * 25**progress / self._spread)
         unseen = np.exp(softening * (self._rows_of_name @ np.log(probabilities)))
-        by_name, gradient = unseen * self._name_counts, 0.0
-        if self._contexts is not None:
+        if self._contexts is None:
+            by_name, gradient = unseen * self._name_counts, 0.0
+        else:
             outside = self._rows_of_context @ (1 - probabilities) + _FAMILIAR_CONTEXT
-            worth = unseen[self._names] * np.sqrt(_FAMILIAR_CONTEXT / outside)[self._contexts]
-            by_name = np.bincount(self._names, worth)
-            gradient = self._uses @ (0.5 * np.bincount(self._contexts, worth) / outside)
+            novelty = np.sqrt(_FAMILIAR_CONTEXT / outside)
+            by_name = unseen * (self._contexts_of_name @ novelty)
+            gradient = self._uses @ (0.5 * novelty * (self._names_of_context @ unseen) / outside)
         gradient += self._has_name @ (softening * by_name) / probabilities
-        share = by_name.sum() / (probabilities @ self._counts)
-        scaled: Floats = (gradient / share - self._counts) / len(self._names)
+        share = (np.ones(len(by_name)) @ by_name) / (self._counts @ probabilities)
+        scaled: Floats = (gradient / share - self._counts[:, None]) / len(self._names)
         return scaled
 
     def value(self, chosen: Mask) -> float:
@@ -69,21 +73,22 @@ class MeanDistance:
     steps = 150
 
     def __init__(self, features: Any) -> None:
-        self._features, self._mean = features, features.mean(axis=0)
+        self._features, self._mean = features, features.mean(axis=0)[:, None]
         self.cells = features.size + features.shape[0]
 
     def gradient(self, probabilities: Floats, progress: float) -> Floats:
         """See `Objective`."""
         along = self._features @ self._shift(probabilities)
-        scaled: Floats = (along - along.mean()) / (along.std() or 1) / len(along) / 5
+        spread = along.std(axis=0)
+        scaled: Floats = (along - along.mean(axis=0)) / np.where(spread, spread, 1) / len(along) / 5
         return scaled
 
     def value(self, chosen: Mask) -> float:
         """See `Objective`."""
-        return float(np.linalg.norm(self._shift(chosen.astype(float))))
+        return float(np.linalg.norm(self._shift(chosen[:, None].astype(float))))
 
     def _shift(self, weights: Floats) -> Any:
-        return self._features.T @ weights / weights.sum() - self._mean
+        return self._features.T @ weights / weights.sum(axis=0) - self._mean
 
 
 class UnseenAndDistant:
@@ -106,5 +111,8 @@ class UnseenAndDistant:
         return self._unseen.value(chosen) * self._distance.value(chosen)
 
 
-def _incidence(rows: Indices, columns: Indices, row_count: int) -> csr_array:
-    return csr_array((np.ones(len(rows)), (rows, columns)), shape=(row_count, columns.max() + 1))
+def _incidence(rows: Indices, columns: Indices, row_count: int) -> coo_array:
+    """Most rows have a cell or two, so products are quickest over a plain list of cells."""
+    counts = coo_array((np.ones(len(rows)), (rows, columns)), shape=(row_count, columns.max() + 1))
+    counts.sum_duplicates()
+    return counts

@@ -1,7 +1,7 @@
 """Choose a subset by gradient ascent on each row's probability of being in it.
 
 Shares are held within a band by an augmented Lagrangian. Each step costs a few sparse products,
-so the time grows linearly with the corpus.
+so the time grows linearly with the corpus. Several starts climb at once, each in a column.
 """
 
 from typing import Protocol
@@ -21,6 +21,7 @@ _STEP_SIZE = 0.4
 _LOGIT_LIMIT = 9
 _STIFFNESS = 0.8
 _WORK = 500_000  # restarts × cells of the objective's matrices
+_WORK_AT_ONCE = 60_000  # more would not stay in the CPU's cache
 _MOST_RESTARTS = 20
 _STEPS_WHEN_LARGE = 300
 _MOST_REPAIRS = 300
@@ -33,7 +34,7 @@ class Objective(Protocol):
     cells: int  # how much work a step is
 
     def gradient(self, probabilities: Floats, progress: float) -> Floats:
-        """The gradient, scaled so that a typical row's is about its share of the corpus."""
+        """Each column's gradient. A typical row's is about its share of the corpus."""
 
     def value(self, chosen: Mask) -> float:
         """The objective of one choice of rows."""
@@ -44,14 +45,14 @@ def maximise(objective: Objective, shares: Floats, size: float, rng: np.random.G
     # A column that a few rows fill cannot be met more closely than they allow.
     band = np.maximum(BAND * min(size, 1 - size), shares.max(axis=0) / 2)
     restarts = int(np.clip(_WORK // max(1, objective.cells), 1, _MOST_RESTARTS))
-    candidates = []
+    at_once, candidates = max(1, _WORK_AT_ONCE // max(1, objective.cells)), list[Mask]()
     # Threads only slow products this small, and their number would change the rounding.
     with threadpool_limits(1):
-        for _ in range(restarts):
-            probabilities = _ascend(objective, shares, size, band * _AIM, rng)
-            candidates.append(
-                _rounded(probabilities, objective.gradient(probabilities, 1), shares, size, band)
-            )
+        for done in range(0, restarts, at_once):
+            noise = rng.normal(size=(min(at_once, restarts - done), len(shares))).T.copy()
+            probabilities = _ascend(objective, shares, size, band[:, None] * _AIM, noise)
+            ends = zip(probabilities.T, objective.gradient(probabilities, 1).T, strict=True)
+            candidates += (_rounded(own, gradient, shares, size, band) for own, gradient in ends)
     return max(
         candidates,
         key=lambda chosen: (-_violation(chosen @ shares - size, band), objective.value(chosen)),
@@ -59,16 +60,16 @@ def maximise(objective: Objective, shares: Floats, size: float, rng: np.random.G
 
 
 def _ascend(
-    objective: Objective, shares: Floats, size: float, band: Floats, rng: np.random.Generator
+    objective: Objective, shares: Floats, size: float, band: Floats, noise: Floats
 ) -> Floats:
-    logits = logit(size) + 1.5 * rng.normal(size=len(shares))
-    momentum, energy = np.zeros((2, len(shares)))
-    multipliers = np.zeros(shares.shape[1])
-    stiffness, weights = _STIFFNESS / min(size, 1 - size), shares.mean(axis=1)
+    logits = logit(size) + 1.5 * noise
+    momentum, energy = np.zeros((2, *noise.shape))
+    multipliers = np.zeros((shares.shape[1], noise.shape[1]))
+    stiffness, weights = _STIFFNESS / min(size, 1 - size), shares.mean(axis=1, keepdims=True)
     steps = objective.steps if objective.cells < _WORK else min(objective.steps, _STEPS_WHEN_LARGE)
     for step in range(1, steps + 1):
         progress, probabilities = step / steps, expit(logits)
-        excess = multipliers / stiffness + probabilities @ shares - size
+        excess = multipliers / stiffness + shares.T @ probabilities - size
         force = stiffness * (excess - excess.clip(-band, band))
         multipliers += 0.05 * (force - multipliers)
         # Towards the end, push rows that the objective does not care about to one side.
