@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.analysis import analyse
+from hardsplit.engine.dispatch import Dispatcher
 from hardsplit.engine.forecast import Forecaster
 from hardsplit.engine.forecast_study import Request
 from hardsplit.engine.improvement import CONFIG_FILE, improve
@@ -27,16 +28,23 @@ PREDICTIONS_FILE = "predictions.spacy"
 
 def run_study(study: Study, output: Path | None, inputs: Sequence[Path] = ()) -> StudyResults:
     """Run a study, and save its results in `output` if given, never over one of its `inputs`."""
-    plan = announced_plan(study, output, inputs)
-    return conclude(plan, run(plan), output, inputs)
+    with Dispatcher(study) as dispatcher:
+        plan = announced_plan(study, output, inputs, dispatcher)
+        predictions = run(plan, started=dispatcher)
+    return conclude(plan, predictions, output, inputs)
 
 
-def announced_plan(study: Study, output: Path | None, inputs: Sequence[Path] = ()) -> Plan:
-    """Before anything trains, check `output` and say what will limit the answer."""
+def announced_plan(
+    study: Study,
+    output: Path | None,
+    inputs: Sequence[Path] = (),
+    dispatcher: Dispatcher | None = None,
+) -> Plan:
+    """Check `output`, plan, and say what will limit the answer. A `dispatcher` starts meanwhile."""
     if output:
         has_target = any(dataset.target for dataset in study.datasets)
         check_output_folder(output, inputs, [PREDICTIONS_FILE] * has_target)
-    plan = make_plan(study)
+    plan = make_plan(study, dispatcher.head_start if dispatcher else None)
     for note in plan.notes:
         logger.warning("%s", note)
     return plan

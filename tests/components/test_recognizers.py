@@ -1,5 +1,6 @@
 import pickle
-from itertools import islice
+import random
+from itertools import islice, pairwise, product
 
 import numpy as np
 import pytest
@@ -8,10 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from spacy.training import Example, biluo_to_iob, iob_to_biluo
+from support import real_corpus
 
 from hardsplit.components import configure_batcher
+from hardsplit.components.linear_chain import Features, LinearChain
 from hardsplit.components.pieces import piece_bounds
 from hardsplit.core.errors import HardsplitError
+from hardsplit.formats.spacy_docs.encoding import to_docs
 
 VOCAB = spacy.blank("en").vocab
 
@@ -21,9 +25,9 @@ def example(text, tags, vocab=VOCAB, **annotations):
     return Example(Doc(vocab, words=text.split()), gold)
 
 
-def trained(factory, *pairs):
+def trained(factory, *pairs, **config):
     nlp = spacy.blank("en")
-    nlp.add_pipe(factory, name="ner")
+    nlp.add_pipe(factory, name="ner", config=config)
     nlp.initialize(lambda: [example(text, tags, nlp.vocab) for text, tags in pairs])
     return nlp
 
@@ -42,9 +46,14 @@ def test_lookup_takes_the_longest_match_and_the_most_frequent_label():
     assert mentions(nlp("New York Times , New , York , york , New York")) == expected
 
 
-@pytest.mark.parametrize("factory", ["hardsplit_lookup", "hardsplit_crf"])
-def test_recognizer_contract(factory):
-    nlp = trained(factory, *[("Ana Li Bo met Zoë in 東京", "B-P I-P B-P O B-P O B-L")] * 5)
+@pytest.mark.parametrize(
+    ("factory", "config"),
+    [("hardsplit_lookup", {}), ("hardsplit_crf", {}), ("hardsplit_crf", {"algorithm": "lbfgs"})],
+)
+def test_recognizer_contract(factory, config):
+    nlp = trained(
+        factory, *[("Ana Li Bo met Zoë in 東京", "B-P I-P B-P O B-P O B-L")] * 5, **config
+    )
     pipe = pickle.loads(pickle.dumps(nlp.get_pipe("ner")))
     assert pipe.labels == ("L", "P")
     expected = [("Ana Li", "P"), ("Bo", "P"), ("Zoë", "P"), ("東京", "L")]
@@ -58,6 +67,36 @@ def test_recognizer_contract(factory):
 @pytest.mark.parametrize("factory", ["hardsplit_lookup", "hardsplit_crf"])
 def test_training_without_mentions_finds_none(factory):
     assert mentions(trained(factory, ("It rained", "O O"))("It snowed")) == []
+
+
+@given(st.integers(0, 10_000), st.integers(1, 5))
+def test_the_tagger_finds_the_best_of_all_paths(seed, length):
+    rng = np.random.default_rng(seed)
+    table, keys = rng.normal(size=(3 + 6, 3)).astype("f"), np.arange(9, dtype="u4") * 64  # collide
+    rows = rng.integers(3, 11, size=(length, 2))  # the last two are unknown features
+    scores = np.vstack([table, np.zeros((2, 3))])[rows].sum(axis=1)
+
+    def total(path):
+        return scores[range(length), path].sum() + sum(table[b, a] for a, b in pairwise(path))
+
+    features = Features((rows.ravel() * 64).astype("u4"), np.full(length, 2, "u1"))
+    best = max(product(range(3), repeat=length), key=total)
+    assert LinearChain("ABC", keys, table).tag(features) == ["ABC"[tag] for tag in best]
+
+
+def test_the_compiled_training_learns_as_well_as_crfsuites():
+    documents = real_corpus("conll2003").documents
+    known, new = (list(to_docs(part, VOCAB)) for part in (documents[:150], documents[150:220]))
+
+    def f_with(params):
+        nlp = spacy.blank("en", vocab=VOCAB)
+        nlp.add_pipe("hardsplit_crf", config={"params": {"max_iterations": 6, **params}})
+        random.seed(0)
+        nlp.initialize(lambda: [Example(doc, doc) for doc in known])
+        assert nlp.get_pipe("hardsplit_crf").to_bytes().startswith(b"lCRF") == bool(params)
+        return nlp.evaluate([Example(Doc(VOCAB, [t.text for t in d]), d) for d in new])["ents_f"]
+
+    assert f_with({}) > f_with({"c": 1.0}) - 0.01 > 0.7
 
 
 @given(st.lists(st.tuples(st.sampled_from("BIO"), st.booleans()), max_size=30), st.integers(1, 8))

@@ -3,54 +3,178 @@
 import numpy as np
 import pytest
 import spacy
+from hypothesis import given
+from hypothesis import strategies as st
 from spacy.cli.train import train as spacy_train
 from spacy.ml import parser_model
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Corpus, Example
 from spacy.training.initialize import init_nlp
-from thinc.api import SGD, Adam, NumpyOps, RAdam, fix_random_seed, warmup_linear
+from thinc.api import SGD, Adam, NumpyOps, RAdam, fix_random_seed, set_dropout_rate, warmup_linear
 
-from hardsplit.learners.backend import backend, prefers_numpy
+from hardsplit.learners.backend import prefers_numpy
 from hardsplit.learners.spacy_config import ConfigChoice, spacy_learners
-from hardsplit.learners.speedups import TESTED_VERSIONS, untested_versions
-from hardsplit.learners.speedups import parser as speedups_parser
-from hardsplit.learners.speedups import pipeline as speedups
-from hardsplit.learners.speedups.adam import BlockAdam, faster_optimizer
-from hardsplit.learners.speedups.examples import SameTokens, copy_examples
-from hardsplit.learners.speedups.layers import dropout_mask
+from hardsplit.speedups import TESTED_VERSIONS, kernels, ner, untested_versions
+from hardsplit.speedups import pipeline as speedups
+from hardsplit.speedups.adam import FusedAdam, faster_optimizer
+from hardsplit.speedups.examples import SameTokens, copy_examples
+
+USUAL_VARIANCE = ner.ADDED_VARIANCE
+ENCODER = "components.ner.model.tok2vec.encode"
 
 
-def gradients(nlp, data):
-    """Every gradient of one update, with weights that are the same for each pipeline."""
-    rng = np.random.default_rng(0)
+def parameters(nlp):
     layers = [layer for _, pipe in nlp.pipeline for layer in pipe.model.walk()]
-    params = [(layer, name) for layer in layers for name in layer.param_names]
-    for layer, name in params:
-        layer.set_param(name, rng.normal(0, 0.3, layer.get_param(name).shape).astype("f"))
+    return [(layer, name) for layer in layers for name in layer.param_names]
+
+
+def gradients(nlp, examples, drop=0.0):
+    """The loss and every gradient of one update."""
+    for layer, name in parameters(nlp):
+        layer.set_grad(name, np.zeros_like(layer.get_param(name)))
     fix_random_seed(0)
-    nlp.update(list(Corpus(data / "dev.spacy")(nlp)), sgd=False)
-    return [layer.get_grad(name) for layer, name in params]
+    losses = nlp.update(examples, sgd=False, drop=drop)
+    return [losses["ner"], *(layer.get_grad(name) for layer, name in parameters(nlp))]
 
 
-@pytest.mark.parametrize("name", ["stock", "vectors"])
-def test_gradients_equal_spacys(name, toy_config, toy_data, monkeypatch):
+def assert_same_gradients(ours, theirs, examples):
+    for own, expected in zip(gradients(ours, examples), gradients(theirs, examples), strict=True):
+        np.testing.assert_allclose(own, expected, atol=1e-3 * np.abs(expected).max() + 1e-5)
+
+
+@pytest.fixture(scope="module")
+def twins(toy_config):
+    """Two pipelines with the same random weights: one with the speed-ups, and spaCy's own."""
+
+    def make(name, overrides):
+        pair = [init_nlp(toy_config(name, overrides)) for _ in range(2)]
+        for nlp in pair:
+            rng = np.random.default_rng(0)
+            for layer, key in parameters(nlp):
+                layer.set_param(key, rng.normal(0, 0.3, layer.get_param(key).shape).astype("f"))
+        speedups.speed_up(pair[0])
+        return pair
+
     # The hidden layer's dropout cannot be configured away.
     class NoDropout(NumpyOps):
         def get_dropout_mask(self, shape, drop):
             return np.ones(shape, dtype="f")
 
-    monkeypatch.setattr(parser_model, "NUMPY_OPS", NoDropout())
-    monkeypatch.setattr(speedups_parser, "_HIDDEN_DROPOUT", 0.0)
-    config = toy_config(name, {"components.ner.update_with_oracle_cut_size": 8})
-    expected = gradients(init_nlp(config), toy_data)
-    with backend(), speedups.unaligned_examples():
-        nlp = init_nlp(config)
-        speedups.replace_layers(nlp)
-        assert nlp.get_pipe("ner").model._func is speedups_parser.transition_model
-        actual = gradients(nlp, toy_data)
-    for ours, theirs in zip(actual, expected, strict=True):
-        assert theirs.any()
-        np.testing.assert_allclose(ours, theirs, atol=1e-3 * np.abs(theirs).max())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parser_model, "NUMPY_OPS", NoDropout())
+        patch.setattr(ner, "_HIDDEN_DROPOUT", 0.0)
+        patch.setattr(ner, "ADDED_VARIANCE", 0.0)
+        yield make
+
+
+@pytest.fixture(scope="module")
+def small_twins(twins):
+    small = {f"{ENCODER}.width": 8, f"{ENCODER}.depth": 1, "components.ner.model.hidden_width": 8}
+    return twins("cnn", small | {"components.ner.update_with_oracle_cut_size": 3})
+
+
+@pytest.mark.parametrize("name", ["stock", "vectors", "cnn"])
+def test_gradients_and_predictions_equal_spacys(name, twins, toy_data):
+    ours, theirs = twins(name, {"components.ner.update_with_oracle_cut_size": 8 * (name != "cnn")})
+    assert isinstance(ours.get_pipe("ner"), ner.CompiledNer)
+    layers = [layer for _, pipe in ours.pipeline for layer in pipe.model.walk()]
+    replaced = {layer.name for layer in layers if "hardsplit" in layer._func.__module__}
+    assert len(replaced - {"linear"}) == 2  # the embeddings and the encoder
+    examples = list(Corpus(toy_data / "dev.spacy")(theirs))
+    assert all(np.any(each) for each in gradients(theirs, examples))
+    assert_same_gradients(ours, theirs, examples)
+    texts = ["", *(example.text for example in examples), "Bo"]
+    found, expected = ([doc.to_json() for doc in nlp.pipe(texts)] for nlp in (ours, theirs))
+    assert found == expected
+    assert any(doc["ents"] for doc in expected[1:])
+
+
+TOKEN = st.tuples(
+    st.sampled_from(["Bo", "flew", "to", "Oslo", ".", "de"]),
+    st.sampled_from(["O", "B-PER", "I-PER", "B-LOC", "I-LOC", None]),
+    st.booleans(),
+)
+
+
+def example_of(vocab, tokens, *, spaced):
+    """Mentions never cross a sentence start or begin with white space, which spaCy refuses.
+
+    The end is annotated, as spaCy overlooks the last token when it asks whether a stretch is.
+    """
+    words, tags, starts = [], [], []
+    is_partial = len({tag is None for _, tag, _ in tokens}) == 2
+    ending = [(".", "O", False)] * 2 * is_partial
+    for word, tag, flag in tokens + ending:
+        is_inside = bool(tag and tag[0] == "I" and tags and (tags[-1] or "")[2:] == tag[2:])
+        tags.append(tag if is_inside or not tag else tag.replace("I-", "B-"))
+        words.append(" " if spaced and word == "." and tag == "O" else word)
+        starts.append(flag and not is_inside)
+    return Example(Doc(vocab, words=words, sent_starts=starts), Doc(vocab, words=words, ents=tags))
+
+
+@given(st.lists(st.lists(TOKEN, max_size=14), min_size=1, max_size=3), st.booleans())
+def test_the_oracle_equals_spacys_on_any_annotation(small_twins, documents, spaced):
+    ours, theirs = small_twins
+    examples = [example_of(ours.vocab, tokens, spaced=spaced) for tokens in documents]
+    assert_same_gradients(ours, theirs, examples)
+    found, expected = (
+        [nlp(each.predicted.copy()).to_json() for each in examples] for nlp in small_twins
+    )
+    assert found == expected
+
+
+def test_other_tokens_and_preset_mentions_are_learnt_as_spacy_learns_them(small_twins):
+    vocab = small_twins[0].vocab
+    gold = Doc(
+        vocab, words=["Bo", "Li", "to", "Oslo", "."], ents=["B-PER", "I-PER", "O", "B-LOC", "O"]
+    )
+    cut = Example(Doc(vocab, words=["Bo", "L", "i", "to", "Oslo."]), gold)
+    as_many = Example(Doc(vocab, words=["BoLi", "t", "o", "Oslo", "."]), gold)
+    assert_same_gradients(*small_twins, [cut, as_many])
+    preset = Doc(vocab, words=[token.text for token in gold])
+    preset.set_ents([Span(preset, 3, 4, "LOC")], default="unmodified")
+    assert_same_gradients(*small_twins, [Example(preset, gold)])
+    assert "Oslo" in [span.text for span in small_twins[0](preset.copy()).ents]
+
+
+def test_a_new_label_is_added(toy_config):
+    nlp = init_nlp(toy_config("cnn"))
+    speedups.speed_up(nlp)
+    nlp.update([Example.from_dict(nlp.make_doc("Bo won"), {"entities": [(0, 2, "TEAM")]})])
+    assert nlp.get_pipe("ner").labels == ("LOC", "PER", "TEAM")
+
+
+def test_the_backward_pass_drops_what_the_forward_pass_dropped(small_twins):
+    nlp = small_twins[0]
+    model, docs = nlp.get_pipe("ner").model.get_ref("tok2vec"), [nlp.make_doc("Bo flew to Bo .")]
+    set_dropout_rate(model, 0.4)
+    norm = next(layer for layer in model.walk() if layer.name == "layernorm")
+    bias = norm.get_param("b")
+
+    def forward(shift):
+        norm.set_param("b", bias + shift)
+        fix_random_seed(0)
+        return model(docs, is_train=True)
+
+    output, backprop = forward(0)
+    norm.set_grad("b", np.zeros_like(bias))
+    backprop(np.ones_like(output))
+    shifts = 0.001 * np.eye(len(bias), dtype="f")
+    expected = [(forward(each)[0].sum() - forward(-each)[0].sum()) / 0.002 for each in shifts]
+    norm.set_param("b", bias)
+    np.testing.assert_allclose(norm.get_grad("b"), expected, atol=0.02 * np.abs(expected).max())
+
+
+def test_sampled_steps_keep_the_gradient_and_add_little_variance(monkeypatch):
+    monkeypatch.setattr(ner, "ADDED_VARIANCE", USUAL_VARIANCE)
+    np.random.seed(0)
+    d_scores = (np.random.normal(size=(500, 3)) * np.random.random((500, 1)) ** 12).astype("f")
+    drawn = np.zeros((2000, *d_scores.shape))
+    for each in drawn:
+        taken, each[taken] = ner.sample_steps(d_scores)
+    np.testing.assert_allclose(drawn.mean(axis=0), d_scores, atol=0.005)
+    assert drawn.var(axis=0).sum() < 0.05 * (d_scores**2).sum()
+    assert drawn.any(axis=2).mean() < 0.4
 
 
 @pytest.mark.parametrize(
@@ -60,8 +184,8 @@ def test_adam_equals_thincs(options):
     rng = np.random.default_rng(0)
     theirs = Adam(warmup_linear(0.01, 2, 20), **options)
     ours = faster_optimizer(Adam(warmup_linear(0.01, 2, 20), **options))
-    assert isinstance(ours, BlockAdam)
-    expected = rng.normal(size=(700, 50)).astype("f")  # more than one block
+    assert isinstance(ours, FusedAdam)
+    expected = rng.normal(size=(700, 50)).astype("f")
     actual = expected.copy()
     for scale in (1, 1e-3, 0, 1, 1e-3, 10):
         gradient = (scale * rng.normal(size=expected.shape)).astype("f")
@@ -83,8 +207,9 @@ def test_other_optimizers_are_left_alone(optimizer):
 
 
 def test_dropout_mask_has_thincs_values_and_rate():
-    fix_random_seed(0)
-    mask = dropout_mask((333, 101), 0.2)
+    mask, rows = np.zeros((333, 101), "f"), np.arange(333)
+    kernels.add_with_dropout(mask, rows, np.ones_like(mask), rows, rows, 2**31 - 5, 0.2)
+    assert np.abs(np.corrcoef(mask.T) - np.eye(101)).max() < 0.3
     assert set(mask.flat) == set(NumpyOps().get_dropout_mask((333, 101), 0.2).flat)
     assert (mask == 0).mean() == pytest.approx(0.2, abs=0.01)
 

@@ -74,7 +74,7 @@ def test_a_trial_is_stale_after_each_change_that_matters_and_no_other(cli, tmp_p
         ("core/tags.py", True),
         ("components/crf_features.py", True),
         ("formats/spacy_docs/encoding.py", True),
-        ("learners/speedups/adam.py", True),
+        ("speedups/adam.py", True),
         ("report/summary.py", False),
     ],
 )
@@ -116,7 +116,8 @@ def test_clean_removes_only_what_the_results_do_not_use(cli, audited, tmp_path):
     cli("clean", tmp_path)
     assert (pending(cli, *audited), pending(cli, *audited, "--splits", "length")) == (0, 1)
     assert len(list(tmp_path.glob("training/[!.]*"))) == 1
-    assert len(list(tmp_path.rglob("*.spacy"))) == 3
+    kept = sorted(path.name.split("-")[0] for path in tmp_path.glob("corpus/**/*-*.s[pu]*"))
+    assert kept == ["dev", "documents", "test", "train"]
     cli("clean", tmp_path, "--models")
     assert not list(tmp_path.rglob("model-best"))
     assert pending(cli, *audited) == 0

@@ -7,11 +7,11 @@ import psutil
 import pytest
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
-from support import DEMO, QUICK, ROOT, pending, rows_in
+from support import DEMO, QUICK, ROOT, demo, pending, rows_in
 
 from hardsplit import Execution
-from hardsplit.engine import workers
-from hardsplit.engine.run import _workers
+from hardsplit.engine import dispatch, workers
+from hardsplit.engine.dispatch import _workers
 from hardsplit.learners.protocols import Needs, TrainingData
 
 LOOKUP = ROOT / "configs" / "lookup.cfg"
@@ -102,16 +102,17 @@ def test_with_a_tune_set_only_the_better_config_sees_test(cli, tmp_path):
     assert pending(cli, DEMO, *configs, *QUICK, "--set", "tune=true", "-o", tmp_path) == 0
 
 
-def test_each_gpu_gets_one_worker():
-    with _workers(Execution(jobs=8, gpus=[0, 1, 1]), []) as found:
+def test_each_gpu_gets_one_worker(monkeypatch):
+    monkeypatch.setattr(dispatch, "check_gpus", id)
+    with _workers(Fake(execution=Execution(jobs=8, gpus=[0, 1, 1]))) as found:
         assert [worker._gpu for worker in found] == [0, 1]
 
 
 def test_default_jobs_respect_memory(monkeypatch):
-    trial = Fake(learner=Fake(needs=Needs(gigabytes=3)), partition=Fake(train=Fake(tokens=1000)))
+    study = Fake(datasets=[Fake(corpus=demo())], learners={"en": [Fake(needs=Needs(gigabytes=3))]})
     monkeypatch.setattr(workers, "cpu_count", lambda: 64)
     monkeypatch.setattr(workers.psutil, "virtual_memory", lambda: Fake(available=7 * 2**30))
-    assert workers.default_jobs([trial]) == 2
+    assert workers.default_jobs(study) == 2
 
 
 def test_a_task_leaves_its_log_closed(tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hardsplit.api.results import Results
+from hardsplit.engine.reruns import Rerun
 from hardsplit.engine.study import (
     Dataset,
     Execution,
@@ -73,7 +74,7 @@ def audit(
     :param execution: Where the trials run.
     :param output: A folder for the results and the trials. Without it, nothing is kept.
     """
-    corpus = read_input(data, train, dev, test, reading)
+    arguments = dict(locals())
     choice = ConfigChoice(
         configs=[config] if isinstance(config, str | Path) or callable(config) else config,
         overrides=overrides,
@@ -81,7 +82,15 @@ def audit(
         speedups=speedups,
     )
     folder = Path(output) if output else None
-    with TemporaryDirectory() as scratch:
+    execution = execution or Execution()
+    arguments["execution"] = execution.gpus, execution.scheduler
+    sources = [each for each in (data, train, dev, test, *external, target) if each is not None]
+    inputs = [item for s in sources for item in (s if isinstance(s, list | tuple) else [s])]
+    rerun = Rerun(folder, arguments, inputs, choice)
+    if stored := rerun.results():
+        return Results(stored)
+    with rerun.listening(), TemporaryDirectory() as scratch:
+        corpus = read_input(data, train, dev, test, reading)
         study = audit_study(
             Dataset(
                 dataset_name(train or data),
@@ -102,9 +111,11 @@ def audit(
             seed=seed,
             controls=controls,
             learning_curve=learning_curve,
-            execution=execution or Execution(),
+            execution=execution,
         )
-        return Results(run_study(study, folder))
+        results = run_study(study, folder)
+    rerun.remember(study, results)
+    return Results(results)
 
 
 def stress(

@@ -14,6 +14,7 @@ from hardsplit.cli.exits import BAD_INPUT
 from hardsplit.cli.flags import with_flag_groups
 from hardsplit.core.errors import HardsplitError
 from hardsplit.core.invocation import COMMAND
+from hardsplit.core.memory import collect_rarely
 from hardsplit.store.atomic import is_disk_full
 
 app = typer.Typer(
@@ -46,10 +47,18 @@ for _command in (
     app.command()(with_flag_groups(_command))
 
 
+class _Stderr(logging.Handler):
+    """Looks standard error up for each message, as a progress bar redirects it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr, flush=True)
+
+
 def main() -> None:
     """Run the command line. Bad input ends with one message and exit code 2."""
+    collect_rarely()
     logger = logging.getLogger("hardsplit")
-    logger.addHandler(logging.StreamHandler())
+    logger.addHandler(_Stderr())
     logger.setLevel(logging.INFO)
     logger.propagate = False
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

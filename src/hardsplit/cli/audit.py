@@ -9,6 +9,7 @@ from hardsplit.cli.flag_groups import ModelFlags, RunFlags
 from hardsplit.cli.flags import By, LabelMap, Output, Perturbations, Seed, Settings, Targets, pairs
 from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.input_flags import InputFlags, ReadFlags
+from hardsplit.core.invocation import COMMAND
 
 _Folder = Annotated[Path, Argument(metavar="DIR")]
 
@@ -46,34 +47,41 @@ def audit(
       hardsplit audit export.jsonl -o out
       hardsplit audit corpus.conll --config crf --splits length --set threshold=40 -o out
     """
-    from hardsplit.cli.running import run_and_finish
+    from hardsplit.cli.outcome import finish
+    from hardsplit.cli.running import run_to_results
+    from hardsplit.engine.reruns import Rerun
     from hardsplit.engine.study import Dataset, audit_study, read_external
     from hardsplit.forecasting.targets import read_target
     from hardsplit.formats import dataset_name
 
-    dataset = Dataset(
-        dataset_name(corpus.paths()),
-        corpus.read(reading),
-        read_external(external or (), reading.options()),
-        pairs(label_map, "--label-map", commas=True),
-        target=read_target(targets, reading.options()) if targets else None,
-        by=by or (),
-    )
-    study = audit_study(
-        dataset,
-        models.choice(),
-        splits,
-        perturbations,
-        pairs(settings, "--set"),
-        workspace=output,
-        repeats=repeats,
-        seed=seed,
-        controls=controls,
-        learning_curve=learning_curve,
-        execution=running.execution(),
-    )
     inputs = [*corpus.paths(), *(external or ()), *(targets or ())]
-    run_and_finish(study, output, inputs, gates, dry_run=running.dry_run)
+    rerun = Rerun(output, COMMAND.get(), inputs, models.choice())
+    if (results := rerun.results()) is None:
+        with rerun.listening():
+            dataset = Dataset(
+                dataset_name(corpus.paths()),
+                corpus.read(reading),
+                read_external(external or (), reading.options()),
+                pairs(label_map, "--label-map", commas=True),
+                target=read_target(targets, reading.options()) if targets else None,
+                by=by or (),
+            )
+            study = audit_study(
+                dataset,
+                models.choice(),
+                splits,
+                perturbations,
+                pairs(settings, "--set"),
+                workspace=output,
+                repeats=repeats,
+                seed=seed,
+                controls=controls,
+                learning_curve=learning_curve,
+                execution=running.execution(),
+            )
+            results = run_to_results(study, output, inputs, gates, dry_run=running.dry_run)
+        rerun.remember(study, results)
+    finish(results, output, gates)
 
 
 def report(*, folder: _Folder, gates: GateFlags) -> None:

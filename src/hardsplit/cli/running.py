@@ -9,25 +9,35 @@ from typer import Exit
 from hardsplit.cli.gates import GateFlags
 from hardsplit.cli.outcome import finish
 from hardsplit.cli.terminal import progress, say, show_tables
+from hardsplit.engine.dispatch import Dispatcher
 from hardsplit.engine.forecast_study import Request
 from hardsplit.engine.plan import Plan
-from hardsplit.engine.run import Predictions, first_scores, list_jobs, run
+from hardsplit.engine.results import StudyResults
+from hardsplit.engine.run import Predictions, list_jobs, run
 from hardsplit.engine.study import Study
 from hardsplit.pipeline import announced_plan, conclude, run_improvement
-from hardsplit.report.table import Table, interval, points
-from hardsplit.statistics.intervals import Sample, f_interval
+from hardsplit.report.table import Table
 
 
 def run_and_finish(
     study: Study, output: Path, inputs: Sequence[Path], gates: GateFlags, *, dry_run: bool = False
 ) -> None:
     """Take a study from its plan to the command's exit."""
-    plan = announced_plan(study, output, inputs)
-    gates.check_plan(plan)
-    if dry_run:
-        list_trials(plan)
-    else:
-        finish(conclude(plan, run_with_progress(plan), output, inputs), output, gates)
+    finish(run_to_results(study, output, inputs, gates, dry_run=dry_run), output, gates)
+
+
+def run_to_results(
+    study: Study, output: Path, inputs: Sequence[Path], gates: GateFlags, *, dry_run: bool
+) -> StudyResults:
+    """Plan, run and save a study. A `dry_run` lists its trials and exits."""
+    with Dispatcher(study) as dispatcher:
+        plan = announced_plan(study, output, inputs, None if dry_run else dispatcher)
+        gates.check_plan(plan)
+        if dry_run:
+            list_trials(plan)
+            raise Exit
+        predictions = run_with_progress(plan, started=dispatcher)
+    return conclude(plan, predictions, output, inputs)
 
 
 def improve_and_finish(
@@ -52,23 +62,11 @@ def list_trials(plan: Plan) -> None:
     say(f"{len(rows) - pending} cached, {pending} pending.")
 
 
-def run_with_progress(plan: Plan, *, train: bool = True, evaluate: bool = True) -> Predictions:
+def run_with_progress(
+    plan: Plan, *, train: bool = True, evaluate: bool = True, started: Dispatcher | None = None
+) -> Predictions:
     """`run`, with its progress on standard error."""
     study = plan.study
-    is_long = len(plan.cells) > 1 and evaluate and not study.is_stress_test
-    finished = first_scores(plan) if is_long else tuple
     with progress("test sets" if study.is_stress_test else "trials") as update:
-
-        def on_progress(done: float, total: int) -> None:
-            for cell, scored in finished() if done < total else ():
-                groups = cell.groups[cell.evaluations[0].test.numbers]
-                low, high = f_interval([Sample(groups, scored.counts.by_document())])
-                say(
-                    f"First run of {cell.dataset}, {cell.config}, {cell.condition}: F is "
-                    f"{points(scored.counts.total().f)} (95% interval {interval(low, high)}).",
-                    error=True,
-                )
-            update(done, total)
-
-        shown = replace(study, execution=replace(study.execution, on_progress=on_progress))
-        return run(replace(plan, study=shown), train=train, evaluate=evaluate)
+        shown = replace(study, execution=replace(study.execution, on_progress=update))
+        return run(replace(plan, study=shown), train=train, evaluate=evaluate, started=started)

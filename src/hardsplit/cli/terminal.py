@@ -71,16 +71,17 @@ def progress(unit: str) -> Iterator[Callable[[float, int], None]]:
     columns = BarColumn(), TextColumn("{task.description}")
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     task = bar.add_task("", visible=False)
-    started, logged, last = time.monotonic(), 0.0, (0.0, 0)
+    started, logged, last, ahead = time.monotonic(), 0.0, (0.0, 0), 0.0
 
     def update(done: float, total: int) -> None:
-        nonlocal started, logged, last
+        nonlocal started, logged, last, ahead
         now = time.monotonic()
-        if 0 < last[1] == last[0]:  # the next stage
-            started = now
+        if last[1] == last[0]:  # a new stage, which may have had a head start
+            started, ahead = now, done
         line = f"{int(done)} of {total} {unit} done"
-        if 0 < done < total:
-            line += f", about {timedelta(seconds=round((now - started) * (total / done - 1)))} left"
+        if ahead < done < total:
+            left = (now - started) * (total - done) / (done - ahead)
+            line += f", about {timedelta(seconds=round(left))} left"
         bar.update(task, completed=done, total=total, description=line, visible=True)
         is_due = now - logged > _LOG_SECONDS or (int(done) > int(last[0]) and now - logged > 5)
         if not console.is_terminal and (is_due or done == total):

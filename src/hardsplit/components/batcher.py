@@ -12,6 +12,7 @@ from spacy.util import registry
 
 from hardsplit.components.pieces import on_model_tokens, piece_bounds
 from hardsplit.core.errors import HardsplitError
+from hardsplit.core.memory import without_collection
 
 REFERENCE_TOKENS = 200_000
 
@@ -29,7 +30,8 @@ class ScaledBatcher:
     def __call__(self, examples: Iterable[Example]) -> Iterator[list[Example]]:
         """Yield batches without end."""
         docs = map(on_model_tokens, examples)
-        pieces = [piece for doc in docs for piece in _cut(doc, self.piece_length)]
+        with without_collection():
+            pieces = [piece for doc in docs for piece in _cut(doc, self.piece_length)]
         if not pieces:
             return
         norms = [piece.predicted.to_array("NORM") for piece in pieces]
@@ -87,7 +89,7 @@ def configure_batcher(
 
 
 def _cut(doc: Doc, length: int) -> Iterator[Example]:
-    words = [token.text for token in doc]
+    words = doc.to_array("ORTH").tolist()
     spaces = doc.to_array("SPACY").astype(bool).tolist()
     tags: Any = doc.to_array(["ENT_IOB", "ENT_TYPE"])
     groups = {
@@ -95,8 +97,8 @@ def _cut(doc: Doc, length: int) -> Iterator[Example]:
         for key, group in doc.spans.items()
     }
     for start, end in piece_bounds(doc, length):
-        bare = Doc(doc.vocab, words=words[start:end], spaces=spaces[start:end])
-        gold = bare.copy().from_array(["ENT_IOB", "ENT_TYPE"], tags[start:end])
+        bare, gold = (Doc(doc.vocab, words[start:end], spaces[start:end]) for _ in range(2))
+        gold.from_array(["ENT_IOB", "ENT_TYPE"], tags[start:end])
         for key, spans in groups.items():
             own = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
             gold.spans[key] = [Span(gold, a - start, b - start, x) for a, b, x in own if b <= end]

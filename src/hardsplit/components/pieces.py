@@ -1,5 +1,6 @@
 """Training sequences: in the model's own tokens, and cut short without losing a mention."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 import numpy as np
@@ -45,15 +46,18 @@ def piece_bounds(doc: Doc, length: int) -> Iterator[tuple[int, int]]:
         allowed = iob != _INSIDE
         for span in (span for group in doc.spans.values() for span in group if len(span) <= length):
             allowed[span.start + 1 : span.end] = False
+        cuts = [*np.flatnonzero(allowed).tolist(), len(doc)]
+        sentences = np.flatnonzero(allowed & (sentence_start == 1)).tolist()
         while len(doc) - start > length:
-            window = slice(start + 1, start + length + 1)
-            cuts = np.flatnonzero(allowed[window] & (sentence_start[window] == 1))
-            if not cuts.size:
-                cuts = np.flatnonzero(allowed[window])
-            if not cuts.size:
-                cuts = np.flatnonzero(np.append(allowed[start + 1 :], True))[:1]
-            end = start + 1 + int(cuts[-1])
+            end = _last_until(sentences, start + length)
+            end = end if end > start else _last_until(cuts, start + length)
+            end = end if end > start else cuts[bisect_right(cuts, start)]
             yield start, end
             start = end
     if start < len(doc):
         yield start, len(doc)
+
+
+def _last_until(positions: list[int], limit: int) -> int:
+    count = bisect_right(positions, limit)
+    return positions[count - 1] if count else 0

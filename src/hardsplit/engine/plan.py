@@ -32,6 +32,7 @@ class Trial:
     learner: Learner
     partition: Partition
     hardware: str
+    reads_subsets: bool = False  # and not copies of its train and dev sets
 
     @property
     def seed(self) -> int:
@@ -41,7 +42,18 @@ class Trial:
     @property
     def data(self) -> TrainingData:
         """What the learner is given."""
-        return TrainingData(self.partition.train.path, self.partition.dev.path, self.seed)
+        train, dev = (each.stored(self.reads_subsets) for each in self._learnt_from)
+        return TrainingData(train, dev, self.seed)
+
+    @property
+    def _learnt_from(self) -> tuple[DocumentSet, DocumentSet]:
+        return self.partition.train, self.partition.dev
+
+    def write_sets(self) -> None:
+        """Write the files that the trial names."""
+        for documents in self._learnt_from:
+            documents.write(self.reads_subsets)
+        self.partition.test.write()
 
     @cached_property
     def key(self) -> str:
@@ -119,12 +131,21 @@ class Plan:
 
 
 @without_collection()
-def make_plan(study: Study) -> Plan:
-    """Make every split, control and perturbed set, and cross them with the learners."""
+def make_plan(study: Study, on_split: Callable[[Cell], None] | None = None) -> Plan:
+    """Make every split, control and perturbed set, and cross them with the learners.
+
+    `on_split` gets each split's cells as soon as that split is made, without other test sets.
+    """
+
+    def announce(sets: DatasetSets, name: str) -> None:
+        if on_split and not study.is_stress_test:
+            for learner in study.learners[sets.dataset.corpus.lang]:
+                on_split(_split_cell(sets, name, learner, study, {}))
+
     cells: list[Cell] = []
     notes: list[str] = []
     for dataset in study.datasets:
-        sets, learners = DatasetSets(dataset, study), study.learners[dataset.corpus.lang]
+        sets, learners = DatasetSets(dataset, study, announce), study.learners[dataset.corpus.lang]
         own = [cell for learner in learners for cell in _cells(sets, learner, study)]
         prefix = f"{dataset.name}: " if len(study.datasets) > 1 else ""
         notes += [prefix + note for note in sets.notes]
@@ -137,7 +158,9 @@ def make_plan(study: Study) -> Plan:
 
 def _cells(sets: DatasetSets, learner: Learner, study: Study) -> Iterator[Cell]:
     """The forecast's cell, one for each split, then the others that reuse the baseline's models."""
-    splits = {name: _split_cell(sets, name, learner, study) for name in sets.partitions}
+    splits = {
+        name: _split_cell(sets, name, learner, study, sets.external) for name in sets.partitions
+    }
     base = splits.get(sets.baseline)
     if base and sets.target:
         first = base.evaluations[0]
@@ -179,12 +202,21 @@ def _cells(sets: DatasetSets, learner: Learner, study: Study) -> Iterator[Cell]:
         )
 
 
-def _split_cell(sets: DatasetSets, name: str, learner: Learner, study: Study) -> Cell:
+def _split_cell(
+    sets: DatasetSets,
+    name: str,
+    learner: Learner,
+    study: Study,
+    external: Mapping[str, DocumentSet],
+) -> Cell:
     def evaluation(partition: Partition, own: Learner = learner, *tags: str) -> Evaluation:
         split = partition.split
         words = [sets.dataset.name, own.name, split.method, f"seed {split.seed}"]
         words += [] if split.fold is None else [f"fold {split.fold}"]
-        trial = Trial(", ".join([*words, *tags]), own, partition, _hardware(study.execution, own))
+        # A cluster's workers get files, and a single model keeps its sets as a record.
+        subsets = own.needs.reads_subsets and study.seeks_drops and not study.execution.scheduler
+        hardware = _hardware(study.execution, own)
+        trial = Trial(", ".join([*words, *tags]), own, partition, hardware, subsets)
         return Evaluation(trial, partition.test)
 
     partitions = sets.partitions[name]
@@ -204,7 +236,7 @@ def _split_cell(sets: DatasetSets, name: str, learner: Learner, study: Study) ->
         controls=[evaluation(control) for control in controls],
         external={
             source: [Evaluation(each.trial, sample) for each in evaluations]
-            for source, sample in sets.external.items()
+            for source, sample in external.items()
         },
         curve={
             share: [
@@ -226,7 +258,7 @@ def _with_less(partition: Partition, groups: Indices, share: float) -> Partition
     order = seeded(partition.split.seed).permutation(np.unique(own))
     reached = np.cumsum(np.bincount(own, train.corpus.lengths)[order])
     rows = np.flatnonzero(np.isin(own, order[: 1 + np.searchsorted(reached, share * train.tokens)]))
-    smaller = DocumentSet(train.corpus.select(rows), train.numbers[rows], train.stem)
+    smaller = replace(train, corpus=train.corpus.select(rows), numbers=train.numbers[rows])
     if not smaller.corpus.labels:
         raise UnsuitableCorpusError("the corpus has too few mentions for a learning curve.")
     return Partition(partition.split, smaller, partition.dev, partition.test)

@@ -1,6 +1,6 @@
 """The documents that a study trains and tests on for one dataset, whatever the learner."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -54,7 +54,12 @@ class PerturbedSets:
 class DatasetSets:
     """Makes a dataset's splits and controls at once, and its other test sets on demand."""
 
-    def __init__(self, dataset: Dataset, study: Study) -> None:
+    def __init__(
+        self,
+        dataset: Dataset,
+        study: Study,
+        on_split: "Callable[[DatasetSets, str], None] | None" = None,
+    ) -> None:
         self.dataset, self._study = dataset, study
         corpus, conditions = dataset.corpus, study.conditions
         if not corpus.labels:
@@ -64,9 +69,13 @@ class DatasetSets:
         self.partitions: dict[str, list[Partition]] = {}
         self.specs = dict(conditions.splits)
         self._controls: dict[Split, Partition] = {}
+        stem = corpus_folder(study.workspace, dataset.name) / "documents"
+        self._whole = DocumentSet(corpus, np.arange(len(corpus)), stem)
         for name, spec in self.specs.items():
             with self._unless_unsuitable(name):
                 self.partitions[name] = self._partitions(name, spec)
+            if on_split and name in self.partitions:
+                on_split(self, name)
         usual = [name for name in ("standard", "random") if name in self.partitions]
         self.baseline = usual[0] if usual else baseline_of(corpus)
         is_needed = conditions.perturbations or dataset.external or dataset.target
@@ -161,7 +170,9 @@ class DatasetSets:
 
     def _partition(self, split: Split, folder: Path) -> Partition:
         def documents(part: str, indices: Indices) -> DocumentSet:
-            return DocumentSet(self.dataset.corpus.select(indices), indices, folder / part)
+            return DocumentSet(
+                self.dataset.corpus.select(indices), indices, folder / part, self._whole
+            )
 
         dev, test = (documents(part, split.indices[part]) for part in ("dev", "test"))
         tuning = None

@@ -22,6 +22,7 @@ from hardsplit.core.errors import HardsplitError
 from hardsplit.core.hashing import file_digest
 from hardsplit.engine.plan import Evaluation, Trial
 from hardsplit.engine.workspace import SET_FILE, corpus_folder, safe_name
+from hardsplit.formats.subsets import SUBSET_SUFFIX, Subset
 from hardsplit.learners.protocols import MODEL
 from hardsplit.scoring.counts import MatchCounts, Scored
 from hardsplit.store.atomic import PARTIAL_SUFFIX, json_bytes, partial_path, write_atomically
@@ -181,12 +182,12 @@ class TrialStore:
             try:
                 with self.lock(record.key).acquire(timeout=0):
                     if folder.name in kept:
-                        corpora |= _corpora_of(folder, record)
+                        corpora |= _corpora_of(folder, record, corpus_folder(self.workspace))
                     if folder.name not in kept or models:
                         _remove(folder, record, only_model=folder.name in kept)
             except Timeout:  # an audit is at work on it
                 is_busy = True
-        for file in () if is_busy else corpus_folder(self.workspace).rglob("*.spacy"):
+        for file in () if is_busy else corpus_folder(self.workspace).rglob("*-*.s*"):
             match = SET_FILE.fullmatch(file.name)
             if match and match["key"] not in corpora and written_by_us(file):
                 file.unlink()
@@ -254,8 +255,13 @@ def _remove(folder: Path, record: _Record, *, only_model: bool = False) -> None:
             each.rmdir()
 
 
-def _corpora_of(folder: Path, record: _Record) -> set[str]:
-    named = (SET_FILE.fullmatch(path) for path in (record.train, record.dev, record.test))
+def _corpora_of(folder: Path, record: _Record, corpora: Path) -> set[str]:
+    paths = [record.train, record.dev, record.test]
+    # By name, as the workspace may have moved.
+    subsets = (Path(path).name for path in paths if path.endswith(SUBSET_SUFFIX))
+    found = (file for name in subsets for file in corpora.glob(f"*/*/{name}"))
+    paths += [str(Subset.read(file).source) for file in found if written_by_us(file)]
+    named = map(SET_FILE.fullmatch, paths)
     tested = {file.stem for file in folder.glob(f"{EVALUATIONS}/*.npz")}
     return tested | {match["key"] for match in named if match}
 

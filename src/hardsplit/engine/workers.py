@@ -16,7 +16,8 @@ import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 from tqdm import tqdm
 
-from hardsplit.engine.plan import Trial
+from hardsplit.core.memory import collect_rarely
+from hardsplit.engine.study import Study
 from hardsplit.engine.trial_store import LOG, SECONDS
 from hardsplit.learners.protocols import Learner, Model, Text, TextSpan, TrainingData
 from hardsplit.registry import import_code
@@ -26,6 +27,7 @@ Found = list[tuple[list[list[TextSpan]], float]]  # each test set's spans, and t
 PROGRESS = ".progress"  # a file whose size is the percentage done
 _imported: set[Path] = set()
 _ATTEMPTS = 3
+_PROGRESS_SECONDS = 0.5
 _ONE_THREAD = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -34,6 +36,7 @@ _ONE_THREAD = (
 )
 _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _GIGABYTE = 2**30
+_BYTES_A_TOKEN = 2000
 
 
 class TrialError(Exception):
@@ -63,13 +66,13 @@ class Task:
                 return [_timed(model, texts) for texts in self.tests]
 
     def _train(self, data: TrainingData, gpu: int) -> None:
-        progress, shown = self.folder / PROGRESS, 0
+        progress, due = self.folder / PROGRESS, 0.0
 
         def on_progress(share: float) -> None:
-            nonlocal shown
-            if int(100 * share) > shown:
-                shown = int(100 * share)
-                progress.write_text("." * shown)
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + _PROGRESS_SECONDS
+                progress.write_text("." * int(100 * share))
 
         started = time.perf_counter()
         self.learner.train(data, self.folder, gpu=gpu, on_progress=on_progress)
@@ -161,6 +164,7 @@ class LocalWorker:
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
     tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a killed worker leaks
 
     def exit_with_parent() -> None:
@@ -172,13 +176,14 @@ def _serve(parent: int) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def default_jobs(trials: list[Trial]) -> int:
+def default_jobs(study: Study) -> int:
     """As many as there are cores, if the memory holds that many of the largest trial."""
     available = psutil.virtual_memory().available
     with suppress(OSError, ValueError):
         available = min(available, int(_CGROUP_LIMIT.read_text()))
-    return int(max(1, min(cpu_count(), available // max(map(_peak_bytes, trials)))))
-
-
-def _peak_bytes(trial: Trial) -> int:
-    return trial.learner.needs.gigabytes * _GIGABYTE + 2000 * trial.partition.train.tokens
+    peak = max(
+        learner.needs.gigabytes * _GIGABYTE + _BYTES_A_TOKEN * dataset.corpus.lengths.sum()
+        for dataset in study.datasets
+        for learner in study.learners[dataset.corpus.lang]
+    )
+    return int(max(1, min(cpu_count(), available // peak)))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from hardsplit.core.corpus import Corpus, Indices
 from hardsplit.core.hashing import digest
 from hardsplit.core.split import Split
+from hardsplit.formats.subsets import SUBSET_SUFFIX, Subset
 from hardsplit.splitters import SplitSpec, split_corpus
 from hardsplit.splitters.annotation import annotating_pipeline
 from hardsplit.store.atomic import json_bytes
@@ -17,7 +19,8 @@ from hardsplit.store.manifest import from_manifest, to_manifest
 from hardsplit.store.outputs import write_recorded, written_by_us
 
 KEY_LENGTH = 16
-SET_FILE = re.compile(rf".*-(?P<key>[0-9a-f]{{{KEY_LENGTH}}})\.spacy")
+SET_FILE = re.compile(rf".*-(?P<key>[0-9a-f]{{{KEY_LENGTH}}})\.(spacy|subset)")
+_writing_whole = threading.Lock()  # every worker's thread needs that file first
 
 
 def corpus_folder(workspace: Path, *names: str) -> Path:
@@ -38,6 +41,7 @@ class DocumentSet:
     corpus: Corpus
     numbers: Indices  # in the dataset; a perturbed document keeps its number
     stem: Path
+    whole: "DocumentSet | None" = None  # the dataset, if these are some of its documents
 
     @cached_property
     def key(self) -> str:
@@ -55,12 +59,21 @@ class DocumentSet:
         """Its size, with copies counted each time."""
         return int(self.corpus.lengths.sum())
 
-    def write(self) -> None:
+    def stored(self, as_subset: bool) -> Path:
+        """Its subset file if that is wanted and it can have one, or else its `.spacy` file."""
+        return self.path.with_suffix(SUBSET_SUFFIX) if as_subset and self.whole else self.path
+
+    def write(self, as_subset: bool = False) -> None:
         """Write the file, unless it is there and whole."""
         from hardsplit.formats.spacy_docs.encoding import docbin_bytes
 
-        if not written_by_us(self.path):
-            write_recorded(self.path, docbin_bytes(self.corpus, metadata=False))
+        path = self.stored(as_subset)
+        if self.whole and path != self.path:
+            with _writing_whole:
+                self.whole.write()
+            write_recorded(path, Subset(self.whole.path, self.numbers.tolist()).to_bytes(path))
+        elif not written_by_us(path):
+            write_recorded(path, docbin_bytes(self.corpus, metadata=False))
 
 
 def stored_splits(corpus: Corpus, spec: SplitSpec, seed: int, folder: Path) -> list[Split]:

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
@@ -14,6 +15,7 @@ from hardsplit.formats.found import Found, Reading
 from hardsplit.formats.records import lines, tables, webanno
 from hardsplit.formats.records.documents import to_documents
 from hardsplit.formats.records.reader import TOOL_NAMES, read_json, read_rows
+from hardsplit.formats.subsets import SUBSET_SUFFIX, Subset
 from hardsplit.formats.text import File, read_lines
 
 MAX_ZIP_BYTES = 1_000_000_000  # once unpacked
@@ -46,6 +48,14 @@ def opened(path: Path) -> Iterator[Mapping[str, File]]:
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
             message = f"this zip cannot be read ({error}). Download it again, or unpack it."
             raise HardsplitError(message, where=str(path)) from None
+
+
+def files_behind(path: Path) -> list[Path]:
+    """Every file that reading `path` may open, but for the source of a subset file."""
+    if path.is_dir():
+        return sorted(filter(Path.is_file, path.rglob("*")))
+    others = [*map(path.with_suffix, (".txt", ".ann")), *map(path.with_name, tables.INFO_FILES)]
+    return [path, *filter(Path.is_file, others)]
 
 
 def _members(archive: zipfile.ZipFile, path: Path) -> dict[str, File]:
@@ -87,6 +97,8 @@ def read_file(file: File, reading: Reading, *, beside_brat: bool = False) -> Ite
         from hardsplit.formats.spacy_docs.decoding import read_docbin
 
         return read_docbin(file, reading)
+    if suffix == SUBSET_SUFFIX and isinstance(file, Path):
+        return _read_subset(Subset.read(file), reading)
     if suffix == ".parquet":
         return read_rows(tables.parquet_rows(file), reading)
     if name == "brat":
@@ -94,6 +106,14 @@ def read_file(file: File, reading: Reading, *, beside_brat: bool = False) -> Ite
     if suffix in _JSON_SUFFIXES and name in (None, *TOOL_NAMES):
         return read_json(file, reading)
     return _read_text(file, name, reading)
+
+
+def _read_subset(subset: Subset, reading: Reading) -> list[Found]:
+    from hardsplit.formats.spacy_docs.decoding import read_docbin
+
+    found = list(read_docbin(subset.source, reading))
+    subset.check(len(found))
+    return [replace(found[number]) for number in subset.numbers]
 
 
 def _read_text(file: File, name: str | None, reading: Reading) -> Iterable[Found]:

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_info
 from hardsplit.core.hashing import digest
 from hardsplit.store.fingerprints import package_fingerprint
 
-_LIBRARIES = ("spacy", "thinc", "numpy", "python-crfsuite")
+_LIBRARIES = ("spacy", "thinc", "numpy", "numba", "python-crfsuite")
 # With all that they import, these make a trial's corpora, its model and its predictions.
 _TRAINING_MODULES = (
     "hardsplit.components",
@@ -24,6 +24,7 @@ _TRAINING_MODULES = (
     "hardsplit.remedies",
     "hardsplit.remedies.labelled_target",
     "hardsplit.scoring.counts",
+    "hardsplit.speedups.sharing",
 )
 # Floats per vector register in each x86 kernel. OpenBLAS's older kernels and all others count 0.
 _BLIS_WIDTHS = {
@@ -55,7 +56,9 @@ def environment_fingerprint() -> str:
 
 def cpu_kernels() -> str:
     """Kernels round differently, so another one changes a score as another seed does."""
-    return f"{type(get_ops('cpu')).__name__}, BLIS {blis_kernel()}, NumPy {numpy_kernel()}"
+    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", ())
+    blas = f"BLIS {blis_kernel()}, NumPy {numpy_kernel()}"
+    return ", ".join([type(get_ops("cpu")).__name__, blas, *found[-1:]])
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from hardsplit.formats.language import locate_pipeline
 from hardsplit.learners.functions import ModelFunction, function_model, names_function
 from hardsplit.learners.protocols import Model, Needs, Text, TextSpan, TrainingData
 from hardsplit.learners.spacy_model import SpacyModel, load_pipeline
-from hardsplit.learners.speedups import untested_versions
 from hardsplit.scoring.label_map import DROPPED, complete_label_map, describe_label_map
+from hardsplit.speedups import untested_versions
 
 ModelSource: TypeAlias = Language | ModelFunction | str | Path
 

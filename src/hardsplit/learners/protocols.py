@@ -59,7 +59,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class TrainingData:
-    """What one training gets: two `.spacy` files and a seed."""
+    """What one training gets: two files and a seed. They are `.spacy` unless it reads subsets."""
 
     train: Path
     dev: Path
@@ -109,6 +109,7 @@ class Needs:
     libraries: tuple[str, ...] = ()  # whose versions change its models
     gigabytes: int = 1
     blas: bool = False  # whether it multiplies matrices
+    reads_subsets: bool = False  # whether its sets can be subset files
     saves_model: bool = True  # if not, a trial is evaluated as soon as it has trained
 
 

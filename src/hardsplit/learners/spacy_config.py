@@ -21,13 +21,13 @@ from hardsplit.core.outputs import outputs_of, span_keys
 from hardsplit.core.overlaps import SPANS_KEY
 from hardsplit.core.template import TEMPLATE
 from hardsplit.formats.language import blank_pipeline, locate_pipeline
+from hardsplit.formats.subsets import SUBSET_SUFFIX
 from hardsplit.formats.text import read_lines
 from hardsplit.learners.backend import environment_fingerprint, library_versions
 from hardsplit.learners.functions import LearnerSource
 from hardsplit.learners.protocols import MODEL, Needs, TrainingData
 from hardsplit.learners.spacy_model import SpacyModel, load_pipeline
-from hardsplit.learners.spacy_training import train_pipeline
-from hardsplit.learners.speedups import untested_versions
+from hardsplit.speedups import READER, untested_versions
 from hardsplit.store.fingerprints import path_fingerprint, training_code_fingerprint
 
 SHIPPED = TEMPLATE / "configs"
@@ -37,6 +37,7 @@ _MISSING_EXTRA = (
     "pip install '.[transformers]' in its checkout, or pip install spacy-transformers."
 )
 _SPANS_READER = "hardsplit.spans_reader.v1"
+_SET_PATHS = ("${paths.train}", "${paths.dev}")
 _GENERAL_TOKENIZER = {"@tokenizers": "spacy.Tokenizer.v1"}
 _NAMES_NOT_PATHS = ("lang", "pipeline", "disabled", "frozen_components", "annotating_components")
 # A file that training writes, such as a logger's `output_file`, would make every trial stale.
@@ -80,6 +81,8 @@ class SpacyLearner:
         self, data: TrainingData, folder: Path, *, gpu: int, on_progress: Callable[[float], None]
     ) -> None:
         """Train, with spaCy's table of scores on standard output."""
+        from hardsplit.learners.spacy_training import train_pipeline
+
         config = self._config_for(data)
         train_pipeline(
             config, folder, gpu=gpu, speedups=self.speedups, log=sys.stdout, on_progress=on_progress
@@ -95,6 +98,8 @@ class SpacyLearner:
         config: Config = util.load_config_from_str(self.config)
         config["paths"].update(train=str(data.train), dev=str(data.dev))
         config["system"]["seed"] = data.seed
+        for reader in _set_readers(config) if data.train.suffix == SUBSET_SUFFIX else ():
+            reader["@readers"] = READER
         return config
 
 
@@ -138,13 +143,14 @@ def _learner(
         raise HardsplitError(f"spaCy cannot use this config: {cause}") from None
     if vectors := settings["initialize"]["vectors"]:
         locate_pipeline(vectors)
+    untested = untested_versions() if choice.speedups else []
     needs = Needs(
         code=tuple(file.resolve() for file in choice.code),
         libraries=_TRANSFORMER_LIBRARIES * has_transformer,
         gigabytes=6 if has_transformer else 3 if vectors else 1,
+        reads_subsets=choice.speedups and not untested and _reads_sets_plainly(config),
         blas=any({"model", "source"} & each.keys() for each in settings["components"].values()),
     )
-    untested = untested_versions() if choice.speedups else []
     speedups, filled = choice.speedups and not untested, config.to_str(interpolate=False)
     fingerprint = digest(
         filled,
@@ -237,6 +243,21 @@ def _train_on_spans(config: Config, keys: Sequence[str]) -> None:
             )
             for key in keys:
                 weights.setdefault(f"spans_{key}_{measure}", weight)
+
+
+def _set_readers(section: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """The sections in which spaCy's own reader reads the trial's train or dev set."""
+    for member in section.values():
+        if isinstance(member, dict):
+            if member.get("@readers") == "spacy.Corpus.v1" and member.get("path") in _SET_PATHS:
+                yield member
+            yield from _set_readers(member)
+
+
+def _reads_sets_plainly(config: Config) -> bool:
+    """Whether nothing else opens those two files."""
+    uses = re.findall(r"\$\{paths([.:](train|dev))?\}", config.to_str(interpolate=False))
+    return len(uses) == len([*_set_readers(config)])
 
 
 def _references(value: object, key: str, workspace: Path) -> Iterator[object]:

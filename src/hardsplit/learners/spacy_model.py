@@ -13,8 +13,8 @@ from spacy.tokens import Doc
 from hardsplit.core.outputs import Outputs, outputs_of
 from hardsplit.learners.backend import backend
 from hardsplit.learners.protocols import Text, TextSpan
-from hardsplit.learners.speedups.pipeline import limit_batch_size
 from hardsplit.learners.vectors import map_vectors
+from hardsplit.speedups.pipeline import speed_up
 
 
 @dataclass(frozen=True)
@@ -70,5 +70,5 @@ def load_pipeline(
         if speedups and nlp.path is not None:
             map_vectors(nlp, nlp.path)
         if speedups and gpu < 0:
-            limit_batch_size(nlp)
+            speed_up(nlp)
         yield nlp

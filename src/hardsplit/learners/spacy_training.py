@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any, TextIO
 from unittest.mock import patch
 
 from confection import Config
+from spacy import util
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import loop
@@ -18,9 +19,10 @@ from thinc.api import Model, fix_random_seed
 from hardsplit.core.errors import HardsplitError
 from hardsplit.learners.backend import backend
 from hardsplit.learners.protocols import MODEL
-from hardsplit.learners.speedups import pipeline as faster
-from hardsplit.learners.speedups.adam import faster_optimizer
 from hardsplit.learners.vectors import mapped_vectors
+from hardsplit.speedups import pipeline as faster
+from hardsplit.speedups.adam import faster_optimizer
+from hardsplit.speedups.sharing import shared_examples
 
 _Info = dict[str, Any]
 
@@ -39,14 +41,17 @@ def train_pipeline(
     Unlike there, the first step is no candidate and the last step is always one.
     """
     # A HashEmbed without a seed takes its layer's id, which would count earlier trials' layers.
-    with backend(gpu, fastest=speedups), patch.object(Model, "global_id", 0):
+    with backend(gpu, fastest=speedups), patch.object(Model, "global_id", 0), ExitStack() as stack:
+        filled = util.get_lang_class(config["nlp"]["lang"]).default_config.merge(config)
+        if in_place := speedups and faster.leaves_examples_alone(filled):
+            stack.enter_context(shared_examples(filled, Path(config["paths"]["train"])))
         with mapped_vectors() if speedups else nullcontext():
             nlp = init_nlp(config.copy(), use_gpu=gpu)
         if speedups and gpu < 0:
-            faster.replace_layers(nlp)
-            faster.limit_batch_size(nlp)
-        with faster.unaligned_examples() if speedups else nullcontext():
-            _train(nlp, folder / MODEL, log, on_progress or (lambda share: None), speedups)
+            faster.speed_up(nlp)
+        if speedups:
+            stack.enter_context(faster.lighter_examples(nlp, in_place=in_place))
+        _train(nlp, folder / MODEL, log, on_progress or (lambda share: None), speedups)
 
 
 def _train(

@@ -1,9 +1,8 @@
 """Lemmas, features or vectors for splits that need them, from a pipeline on the gold tokens."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from sys import intern
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from hardsplit.core.corpus import Corpus
 from hardsplit.core.errors import UnsuitableCorpusError
 from hardsplit.core.split import Split
 from hardsplit.formats.language import likelier_language, locate_pipeline
+from hardsplit.speedups import untested_versions
 from hardsplit.splitters.assembly import make_splits
 from hardsplit.splitters.methods.held_out import NEEDED_ATTRIBUTE
 from hardsplit.splitters.spec import SplitSpec
@@ -20,7 +20,11 @@ def split_corpus(corpus: Corpus, spec: SplitSpec, seed: int) -> list[Split]:
     """Like `make_splits`, after annotating the corpus if the splitter needs that."""
     pipeline = annotating_pipeline(corpus, spec)
     vectors = spec.method.options.get("features") == "vectors"
-    annotated = _annotate(corpus, pipeline, vectors=vectors) if pipeline else None
+    annotated = (
+        _annotate(corpus, pipeline, "vectors" if vectors else NEEDED_ATTRIBUTE[spec.method.name])
+        if pipeline
+        else None
+    )
     return make_splits(corpus, spec, seed, annotated=annotated)
 
 
@@ -51,24 +55,24 @@ def _usual_pipeline(corpus: Corpus, size: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _annotate(corpus: Corpus, pipeline: Path, *, vectors: bool) -> Corpus:
+def _annotate(corpus: Corpus, pipeline: Path, needed: str) -> Corpus:
     import spacy
     from spacy.tokens import Doc
 
-    nlp = spacy.load(pipeline, exclude=["ner", "parser", "senter"])
+    from hardsplit.speedups.pipeline import speed_up
+
+    unused = ["ner", "parser", "senter", *["lemmatizer"] * (needed != "LEMMA")]
+    nlp = spacy.load(pipeline, exclude=unused)
     bare = (Doc(nlp.vocab, words=list(document.words)) for document in corpus)
-    if vectors:
+    if needed == "vectors":
         if not nlp.vocab.vectors_length:
             raise UnsuitableCorpusError(f"{pipeline.name} has no vectors. Set another pipeline.")
         return replace(corpus, vectors=np.array([doc.vector for doc in bare]))
-    documents = []
+    if not untested_versions():
+        speed_up(nlp)
+    documents, names = [], ["LEMMA", "POS"] if needed == "LEMMA" else [needed]
+    text = cache(nlp.vocab.strings.__getitem__)
     for document, doc in zip(corpus, nlp.pipe(bare, batch_size=32), strict=True):
-        attributes = {
-            "LEMMA": tuple(intern(token.lemma_) for token in doc),
-            "POS": tuple(intern(token.pos_) for token in doc),
-            "MORPH": tuple(
-                intern(nlp.vocab.strings[key]) for key in doc.to_array("MORPH").tolist()
-            ),
-        }
+        attributes = {name: tuple(map(text, doc.to_array(name).tolist())) for name in names}
         documents.append(replace(document, attributes=attributes))
     return replace(corpus, documents=documents)

@@ -12,6 +12,7 @@ from hardsplit.formats.records.parsing import parse_values, read_values
 from hardsplit.formats.text import MAX_LINE_CHARACTERS, File, beside, read_lines
 
 _LABEL_STUDIO_HEADINGS = {"annotation_id", "annotator"}
+INFO_FILES = ("dataset_info.json", "dataset_infos.json")
 
 
 def parquet_rows(file: File) -> Rows:
@@ -47,7 +48,7 @@ def parquet_rows(file: File) -> Rows:
 
 def names_beside(file: File, key: str) -> Sequence[str]:
     """The label names in a dataset_info.json in the same folder, as `datasets` writes it."""
-    for name in ("dataset_info.json", "dataset_infos.json"):
+    for name in INFO_FILES:
         if (info := beside(file, name)).is_file():
             return next((_class_names(value, key) for value, _ in read_values(info, "utf-8")), ())
     return ()

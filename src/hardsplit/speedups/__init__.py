@@ -5,6 +5,7 @@ They replace private parts of both libraries, so they run only on the versions t
 
 from importlib.metadata import version
 
+READER = "hardsplit.corpus.v1"
 TESTED_VERSIONS = {"spacy": ("3.8.21",), "thinc": ("8.3.14", "10.0.0")}
 
 

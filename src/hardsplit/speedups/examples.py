@@ -1,15 +1,21 @@
 """Examples whose two sides have the same tokens need no alignment."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
-from spacy.training import Example
+from spacy.training import Alignment, Example
 
 
 class SameTokens(Example):
     """Answers the components' questions by position instead of by aligning characters."""
+
+    @property
+    def alignment(self) -> Any:
+        """Each token with itself."""
+        return _identity(len(self.x)) if len(self.x) == len(self.y) else super().alignment
 
     def get_aligned_spans_x2y(self, x_spans: Iterable[Span], allow_overlap: bool = False) -> Any:
         """The same tokens, in the gold `Doc`."""
@@ -40,6 +46,12 @@ class SameTokens(Example):
 def copy_examples(examples: Iterable[Example]) -> list[Example]:
     """The copies that `Language.update` and `Language.evaluate` work on."""
     return [(SameTokens if _same(e.x, e.y) else Example)(e.x.copy(), e.y) for e in examples]
+
+
+@lru_cache(maxsize=1024)
+def _identity(length: int) -> Alignment:
+    each = [[token] for token in range(length)]
+    return Alignment.from_indices(each, each)
 
 
 def _same(predicted: Doc, reference: Doc) -> bool:

@@ -1,14 +1,16 @@
-"""thinc's Adam, computed in blocks that stay in the CPU's cache."""
+"""thinc's Adam, in one pass over each table."""
 
 from typing import Any
 
 import numpy as np
 from thinc.api import NumpyOps, Optimizer
 
-_BLOCK = 32_768
+from hardsplit.core.compiled import Array, compiled
+
+_TINY = 1e-30  # smaller moments would become denormal numbers, which some CPUs are slow on
 
 
-class BlockAdam(Optimizer):
+class FusedAdam(Optimizer):
     """The same update as thinc's, with clipping and weight decay folded into one sweep.
 
     `mom1` and `mom2` hold the moments divided by `1 - b1` and `1 - b2`.
@@ -24,28 +26,15 @@ class BlockAdam(Optimizer):
         step, b1, b2 = self.nr_update[key], self.b1, self.b2
         if key not in self.mom1:
             self.mom1[key], self.mom2[key] = np.zeros((2, weights.size), dtype="f")
-        arrays: list[Any] = [weights.ravel(), gradient.ravel(), self.mom1[key], self.mom2[key]]
-        norm = float(np.linalg.norm(arrays[1])) if self.grad_clip else 0.0
+        flat = gradient.ravel()
+        norm = float(flat @ flat) ** 0.5 if self.grad_clip else 0.0
         rate = self.learn_rate * lr_scale
         decay = 1 - rate * self.L2
         rate *= ((1 - b2**step) / (1 - b2)) ** 0.5 * (1 - b1) / (1 - b1**step)
         eps = self.eps / (1 - b2) ** 0.5
-        for start in range(0, weights.size, _BLOCK):
-            w, g, m1, m2 = (array[start : start + _BLOCK] for array in arrays)
-            if norm > self.grad_clip:
-                g *= self.grad_clip / norm
-            m1 *= b1
-            m1 += g
-            g *= g
-            m2 *= b2
-            m2 += g
-            np.sqrt(m2, out=g)
-            g += eps
-            np.divide(m1, g, out=g)
-            g *= rate
-            w -= g
-            w *= decay
-            g.fill(0)
+        clip = self.grad_clip / norm if norm > self.grad_clip else 1.0
+        settings = np.array([clip, b1, b2, eps, rate, decay, _TINY], "f")
+        _sweep(weights.ravel(), flat, self.mom1[key], self.mom2[key], settings)
         if self.averages is not None:
             if key not in self.averages:
                 self.averages[key] = np.zeros_like(weights)
@@ -53,8 +42,20 @@ class BlockAdam(Optimizer):
         return weights, gradient
 
 
+@compiled
+def _sweep(weights: Array, gradient: Array, mom1: Array, mom2: Array, settings: Array) -> None:
+    clip, b1, b2, eps, rate, decay, tiny = settings
+    for i in range(len(weights)):
+        own = gradient[i] * clip
+        first, second = mom1[i] * b1 + own, mom2[i] * b2 + own * own
+        mom1[i] = first if abs(first) > tiny else np.float32(0)
+        mom2[i] = second if second > tiny else np.float32(0)
+        weights[i] = (weights[i] - rate * first / (np.sqrt(second) + eps)) * decay
+        gradient[i] = 0
+
+
 def faster_optimizer(optimizer: Optimizer) -> Optimizer:
-    """A `BlockAdam` with the settings of a new optimizer, if that is thinc's plain Adam."""
+    """A `FusedAdam` with the settings of a new optimizer, if that is thinc's plain Adam."""
     if (
         type(optimizer) is not Optimizer
         or optimizer.use_radam
@@ -63,7 +64,7 @@ def faster_optimizer(optimizer: Optimizer) -> Optimizer:
         or optimizer.schedules.keys() - {"learn_rate", "grad_clip"}
     ):
         return optimizer
-    faster = BlockAdam(optimizer.learn_rate)
+    faster = FusedAdam(optimizer.learn_rate)
     for name in Optimizer.__slots__:
         setattr(faster, name, getattr(optimizer, name))
     return faster
