@@ -8,7 +8,7 @@ all: $(VENV)/.installed
 	$(BIN)/python -m spacy project run all
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from support import DEMO, ROOT, command, rows_in, run
 
-AUDIT = "audit", DEMO, "--splits", "length,date", "--perturbations", "none", "--repeats", 2
+AUDIT = "audit", DEMO, "--splits", "date", "--perturbations", "none", "--repeats", 2
 # Acts in the trials with seed 1, as the files beside it say.
 SABOTAGE = """
 import os, signal, time

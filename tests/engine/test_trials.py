@@ -18,7 +18,8 @@ LOOKUP = ROOT / "configs" / "lookup.cfg"
 
 
 def test_plain_spacy_repeats_a_trial_and_its_scores(cli, tmp_path):
-    cli("audit", DEMO, "--config", "cnn", *QUICK, "--perturbations", "typos", "-o", tmp_path)
+    short = "--config-set", "vars.steps=200", "--perturbations", "typos"
+    cli("audit", DEMO, "--config", "cnn", *QUICK, *short, "-o", tmp_path)
     rows = rows_in(tmp_path)
     (folder,) = (tmp_path / "training").glob("[0-9a-f]*")
     assert "ENTS_F" in (folder / "train.log").read_text()

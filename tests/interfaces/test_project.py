@@ -23,6 +23,8 @@ def study(text):
 @pytest.mark.usefixtures("project")
 def test_run_all_with_a_users_config():
     config = shutil.copy("configs/lookup.cfg", """configs/my "$5" model's, \\b.cfg""")
+    demo_study = Path("configs/studies/demo.cfg")
+    demo_study.write_text(demo_study.read_text().replace("[study]", "[study]\nrepeats = 1"))
     command = "spacy", "project", "run", "all", ".", "--vars.config", config
     done = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from hardsplit.core.compiled import Array, compiled
+from hardsplit.core.compiled import Array, compiled, inner
 
 _LARGEST_STEP = 1.0
 
@@ -92,7 +92,7 @@ def _scratch(length: int, tags: int) -> tuple[Array, Array]:
     return np.empty((length, tags), "f"), np.empty(length, np.intp)
 
 
-@compiled
+@inner
 def _slot(slots: Array, key: int) -> int:
     """Where a key is, or else where it belongs."""
     slot = key & (len(slots) - 1)

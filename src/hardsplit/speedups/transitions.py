@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hardsplit.core.compiled import Array, compiled
+from hardsplit.core.compiled import Array, compiled, inner
 
 MISSING, BEGIN, IN, LAST, UNIT, OUT = range(6)
 _INVALID = 9000
@@ -50,7 +50,7 @@ class Steps(NamedTuple):
     d_scores: Array
 
 
-@compiled
+@inner
 def _is_valid(kind: int, label: int, open_label: int, is_space: bool, continues: bool) -> bool:
     if open_label:
         return label == open_label and (kind == LAST or (kind == IN and continues))
@@ -59,7 +59,7 @@ def _is_valid(kind: int, label: int, open_label: int, is_space: bool, continues:
     )
 
 
-@compiled
+@inner
 def _cost(kind: int, is_gold_label: bool, gold: int, following: int, is_lost: bool) -> int:
     """The errors that a move adds. `is_lost` says that the open mention is wrong already."""
     if gold == MISSING:
@@ -78,7 +78,7 @@ def _cost(kind: int, is_gold_label: bool, gold: int, following: int, is_lost: bo
     return int(gold in (LAST, OUT) and not may_go_on)
 
 
-@compiled
+@inner
 def _set_costs(
     costs: Array, moves: Tags, tokens: Tokens, gold: Tags, token: int, start: int, label: int
 ) -> None:
@@ -171,7 +171,7 @@ def take_steps(
             step += 1
 
 
-@compiled
+@inner
 def _log_loss(scores: Array, costs: Array, d_scores: Array) -> None:
     """The gradient that moves all probability to the cheapest moves, if they cost at most 1."""
     least, top, top_gold = _INVALID, scores[0], scores[0]
