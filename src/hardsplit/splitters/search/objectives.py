@@ -111,8 +111,8 @@ class UnseenAndDistant:
         return self._unseen.value(chosen) * self._distance.value(chosen)
 
 
-def _incidence(rows: Indices, columns: Indices, row_count: int) -> coo_array:
-    """Most rows have a cell or two, so products are quickest over a plain list of cells."""
+def _incidence(rows: Indices, columns: Indices, row_count: int) -> Any:
+    """Where rows have only a few cells, products are quickest over a plain list of the cells."""
     counts = coo_array((np.ones(len(rows)), (rows, columns)), shape=(row_count, columns.max() + 1))
     counts.sum_duplicates()
-    return counts
+    return counts.tocsr() if counts.nnz > 8 * row_count else counts
