@@ -18,6 +18,7 @@ from hardsplit.speedups import TESTED_VERSIONS, kernels, ner, untested_versions
 from hardsplit.speedups import pipeline as speedups
 from hardsplit.speedups.adam import FusedAdam, faster_optimizer
 from hardsplit.speedups.examples import SameTokens, copy_examples
+from hardsplit.speedups.ruler import morphology_by_rules
 
 USUAL_VARIANCE = ner.ADDED_VARIANCE
 ENCODER = "components.ner.model.tok2vec.encode"
@@ -279,3 +280,20 @@ def test_without_speedups_a_training_is_spacys_own(toy_train, toy_config, tmp_pa
         for path in (model, tmp_path / "model-last")
     )
     np.testing.assert_array_equal(ours, theirs)
+
+
+def test_features_by_rules_equal_the_rulers():
+    nlp = spacy.blank("en")
+    ruler = nlp.add_pipe("attribute_ruler")
+    ruler.add([[{"TAG": "NN"}]], {"MORPH": "Number=Sing"})
+    ruler.add([[{"TAG": "NN", "LOWER": "sheep"}]], {"MORPH": "Number=Plur"})
+    ruler.add([[{"LOWER": "can"}, {"LOWER": "sheep"}]], {"LEMMA": "be able"})
+    words, tags = ["can", "Sheep", "can", "can", "sheep"], ["MD", "NN", "NN", "MD", "VB"]
+    doc = Doc(nlp.vocab, words=words, tags=tags, morphs=["", "", "", "Mood=Pot", ""])
+    expected = ruler(doc.copy()).to_array("MORPH").tolist()
+    rule = morphology_by_rules(nlp)
+    assert rule(doc) == rule(doc) == expected
+    assert (len(set(expected)), nlp.pipe_names) == (4, [])
+    nlp.enable_pipe("attribute_ruler")
+    ruler.add([[{"LOWER": "can"}, {"TAG": "NN"}]], {"MORPH": "Mood=Ind"})
+    assert (morphology_by_rules(nlp), nlp.pipe_names) == (None, ["attribute_ruler"])

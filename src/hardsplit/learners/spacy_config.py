@@ -28,6 +28,7 @@ from hardsplit.learners.functions import LearnerSource
 from hardsplit.learners.protocols import MODEL, Needs, TrainingData
 from hardsplit.learners.spacy_model import SpacyModel, load_pipeline
 from hardsplit.speedups import READER, untested_versions
+from hardsplit.speedups.pipeline import leaves_examples_alone
 from hardsplit.store.fingerprints import path_fingerprint, training_code_fingerprint
 
 SHIPPED = TEMPLATE / "configs"
@@ -43,6 +44,7 @@ _NAMES_NOT_PATHS = ("lang", "pipeline", "disabled", "frozen_components", "annota
 # A file that training writes, such as a logger's `output_file`, would make every trial stale.
 _OUTPUT_KEY = re.compile(r"(^|_)(out|output|logs?|logfile|cache|tmp|temp|save)(_|$)")
 _PIPELINE_KEYS = ("source", "vectors", "base_model", "name", "model", "vocab", "tokenizer")
+_last_loaded: dict[str, Language] = {}  # by its learner, whose next model has the same tokenizer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +93,11 @@ class SpacyLearner:
     @contextmanager
     def load(self, folder: Path, *, gpu: int) -> Iterator[SpacyModel]:
         """The pipeline that `train` saved."""
-        with load_pipeline(folder / MODEL, gpu=gpu, speedups=self.speedups) as nlp:
+        like = _last_loaded.pop(self.fingerprint, None)
+        with load_pipeline(folder / MODEL, gpu=gpu, speedups=self.speedups, like=like) as nlp:
+            _last_loaded.clear()
+            if self.speedups and gpu < 0 and leaves_examples_alone(nlp.config):
+                _last_loaded[self.fingerprint] = nlp
             yield SpacyModel(nlp)
 
     def _config_for(self, data: TrainingData) -> Config:

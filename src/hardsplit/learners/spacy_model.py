@@ -62,13 +62,20 @@ def _mentions(doc: Doc, outputs: Outputs) -> list[TextSpan]:
 
 @contextmanager
 def load_pipeline(
-    name_or_path: str | Path, *, gpu: int = -1, speedups: bool = True
+    name_or_path: str | Path, *, gpu: int = -1, speedups: bool = True, like: Language | None = None
 ) -> Iterator[Language]:
-    """Load a pipeline for prediction on the backend that training uses."""
+    """Load a pipeline for prediction on the backend that training uses.
+
+    It takes over the vocabulary and the tokenizer of `like`, which must be the same as its own.
+    """
     with backend(gpu, fastest=speedups):
-        nlp = spacy.load(name_or_path, exclude=["vectors"] if speedups else [])
-        if speedups and nlp.path is not None:
-            map_vectors(nlp, nlp.path)
+        if like is not None:
+            nlp = spacy.load(name_or_path, vocab=like.vocab, exclude=["vocab", "tokenizer"])
+            nlp.tokenizer = like.tokenizer
+        else:
+            nlp = spacy.load(name_or_path, exclude=["vectors"] if speedups else [])
+            if speedups and nlp.path is not None:
+                map_vectors(nlp, nlp.path)
         if speedups and gpu < 0:
             speed_up(nlp)
         yield nlp

@@ -60,6 +60,7 @@ def _annotate(corpus: Corpus, pipeline: Path, needed: str) -> Corpus:
     from spacy.tokens import Doc
 
     from hardsplit.speedups.pipeline import speed_up
+    from hardsplit.speedups.ruler import morphology_by_rules
 
     unused = ["ner", "parser", "senter", *["lemmatizer"] * (needed != "LEMMA")]
     nlp = spacy.load(pipeline, exclude=unused)
@@ -72,7 +73,9 @@ def _annotate(corpus: Corpus, pipeline: Path, needed: str) -> Corpus:
         speed_up(nlp)
     documents, names = [], ["LEMMA", "POS"] if needed == "LEMMA" else [needed]
     text = cache(nlp.vocab.strings.__getitem__)
+    rule = morphology_by_rules(nlp) if needed == "MORPH" else None
     for document, doc in zip(corpus, nlp.pipe(bare, batch_size=32), strict=True):
-        attributes = {name: tuple(map(text, doc.to_array(name).tolist())) for name in names}
+        values = {name: rule(doc) if rule else doc.to_array(name).tolist() for name in names}
+        attributes = {name: tuple(map(text, own)) for name, own in values.items()}
         documents.append(replace(document, attributes=attributes))
     return replace(corpus, documents=documents)
