@@ -31,6 +31,9 @@ def warm_workers():
     idle, environment = [], dict(os.environ)
 
     class Borrowing(workers.LocalWorker):
+        def warm_up(self):
+            pass
+
         def run(self, task):
             is_usual = environment.items() <= os.environ.items() and self._gpu < 0
             if task.code or not (is_usual and isinstance(task.learner, SpacyLearner)):

@@ -44,6 +44,8 @@ def announced_plan(
     if output:
         has_target = any(dataset.target for dataset in study.datasets)
         check_output_folder(output, inputs, [PREDICTIONS_FILE] * has_target)
+    if dispatcher:
+        dispatcher.warm_up()
     plan = make_plan(study, dispatcher.head_start if dispatcher else None)
     for note in plan.notes:
         logger.warning("%s", note)

@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from hardsplit.core.errors import HardsplitError
 from hardsplit.engine.cluster import cluster_workers
@@ -44,6 +45,14 @@ class Dispatcher(ExitStack):
         self._shares: dict[str, float] = {}
         self._idle: list[Worker] | None = None
         self._serving: set[Future[None]] = set()
+
+    def warm_up(self) -> None:
+        """Start the first worker already, if there is no cached trial that could make it idle."""
+        study = self._study
+        is_local = not (study.is_stress_test or study.execution.scheduler or study.execution.gpus)
+        if is_local and not TrialStore(study.workspace).root.exists():
+            self._idle = self._start_workers()
+            cast(LocalWorker, self._idle[0]).warm_up()
 
     def head_start(self, cell: Cell) -> None:
         """Start on a split's trials, on all cores but the one that goes on planning."""

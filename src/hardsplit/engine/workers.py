@@ -6,9 +6,10 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -134,17 +135,7 @@ class LocalWorker:
         """Run a task in the worker's process, and again in a new one if that is killed."""
         for _ in range(_ATTEMPTS):
             try:
-                with self._lock:
-                    if self._is_closed:
-                        raise KeyboardInterrupt
-                    self._executor = self._executor or ProcessPoolExecutor(
-                        max_workers=1,
-                        initializer=_serve,
-                        initargs=(os.getpid(),),
-                        env=dict.fromkeys(_ONE_THREAD, "1"),
-                    )
-                    future = self._executor.submit(task, self._gpu)
-                result: Found = future.result()
+                result: Found = self._submit(task, self._gpu).result()
                 return result
             except BrokenProcessPool:
                 self._executor = None
@@ -153,12 +144,32 @@ class LocalWorker:
                     raise KeyboardInterrupt
         raise TrialError(f"its process was killed {_ATTEMPTS} times, perhaps for lack of memory")
 
+    def warm_up(self) -> None:
+        """Start the process and its imports, without waiting for them."""
+        self._submit(_import_spacy)
+
+    def _submit(self, function: Callable[..., Any], *arguments: object) -> Any:
+        with self._lock:
+            if self._is_closed:
+                raise KeyboardInterrupt
+            self._executor = self._executor or ProcessPoolExecutor(
+                max_workers=1,
+                initializer=_serve,
+                initargs=(os.getpid(),),
+                env=dict.fromkeys(_ONE_THREAD, "1"),
+            )
+            return self._executor.submit(function, *arguments)
+
     def close(self) -> None:
         """Kill the process."""
         with self._lock:
             self._is_closed = True
             if self._executor:
                 self._executor.shutdown(kill_workers=True)
+
+
+def _import_spacy() -> None:
+    import_module("hardsplit.learners.spacy_training")
 
 
 def _serve(parent: int) -> None:
