@@ -18,6 +18,7 @@ from hardsplit.core.hashing import digest, file_digest
 from hardsplit.core.template import PACKAGE
 from hardsplit.engine.results import RESULTS_FILE, StudyResults
 from hardsplit.engine.study import Study
+from hardsplit.engine.trial_store import FAILED_SUFFIX
 from hardsplit.formats import ReadOptions
 from hardsplit.formats.files import files_behind
 from hardsplit.formats.subsets import SUBSET_SUFFIX
@@ -101,8 +102,9 @@ class Rerun:
         is_own = all(each.function.__module__.startswith("hardsplit.") for each in methods)
         if not (self._request and is_own) or any(each.options.get("lists") for each in methods):
             return
-        has_failures = any(each.levelno > logging.WARNING for each in self._log.buffer)
-        if has_failures or any(row.missing for row in results.rows):
+        if any(row.missing for row in results.rows) or any(
+            self._folder.glob(f"training/*{FAILED_SUFFIX}")
+        ):
             return
         pipelines: list[str] = []
         for spec in specs:
@@ -110,14 +112,18 @@ class Rerun:
                 pipelines += map(str, filter(None, [annotating_pipeline(dataset.corpus, spec)]))
         lang = dataset.corpus.lang
         warnings = [r.getMessage() for r in self._log.buffer if r.levelno == logging.WARNING]
-        state = self._state(study.learners[lang], pipelines)
-        record = _Record(
-            request=self._request, lang=lang, pipelines=pipelines, state=state, warnings=warnings
-        )
-        stored = json.loads((self._folder / RESULTS_FILE).read_bytes())["rows"]
-        # Another audit may have written its own results in the meantime.
-        if stored == json.loads(json_bytes([row.to_json() for row in results.rows])):
-            write_atomically(self._folder / RECORD, json_bytes(asdict(record)))
+        with suppress(OSError, ValueError):  # another audit may be at work in the folder
+            state = self._state(study.learners[lang], pipelines)
+            record = _Record(
+                request=self._request,
+                lang=lang,
+                pipelines=pipelines,
+                state=state,
+                warnings=warnings,
+            )
+            stored = json.loads((self._folder / RESULTS_FILE).read_bytes())["rows"]
+            if stored == json.loads(json_bytes([row.to_json() for row in results.rows])):
+                write_atomically(self._folder / RECORD, json_bytes(asdict(record)))
 
     def _state(self, learners: Iterable[Learner], pipelines: Sequence[str]) -> str:
         names = {

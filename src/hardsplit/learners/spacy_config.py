@@ -150,14 +150,14 @@ def _learner(
     if vectors := settings["initialize"]["vectors"]:
         locate_pipeline(vectors)
     untested = untested_versions() if choice.speedups else []
+    speedups, filled = choice.speedups and not untested, config.to_str(interpolate=False)
     needs = Needs(
         code=tuple(file.resolve() for file in choice.code),
         libraries=_TRANSFORMER_LIBRARIES * has_transformer,
         gigabytes=6 if has_transformer else 3 if vectors else 1,
-        reads_subsets=choice.speedups and not untested and _reads_sets_plainly(config),
+        reads_subsets=speedups and not choice.code and _reads_sets_plainly(config),
         blas=any({"model", "source"} & each.keys() for each in settings["components"].values()),
     )
-    speedups, filled = choice.speedups and not untested, config.to_str(interpolate=False)
     fingerprint = digest(
         filled,
         list(_references(settings, "", workspace.resolve())),

@@ -20,13 +20,16 @@ from spacy.vocab import Vocab
 from hardsplit.core.memory import without_collection
 from hardsplit.formats.subsets import SUBSET_SUFFIX, Subset
 
+_LONGEST_SHARED = 20_000  # tokens; spaCy may refuse a longer text, which a trial need not train on
+
 
 class _Shared:
     """A vocabulary, and a file's documents and examples in it."""
 
     def __init__(self) -> None:
         self.vocab: Vocab | None = None
-        self.docs: list[Doc] = []
+        self.count = 0
+        self.docs: dict[int, Doc] = {}  # by number
         self.examples: dict[int, Example] = {}  # by the id of the gold Doc
 
 
@@ -69,16 +72,19 @@ class _SubsetCorpus(Corpus):
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         source, shared = _current.get() or (None, _Shared())
-        is_shared = source == self._subset.source
+        is_shared, wanted = source == self._subset.source, set(self._subset.numbers)
         shared = shared if is_shared else _Shared()
-        # All of them at once, so that the vocabulary does not depend on which trials came before.
         if shared.vocab is None:
+            stored = DocBin().from_disk(self.path)
+            docs = enumerate(stored.get_docs(nlp.vocab))
             with without_collection():
-                shared.docs = [*DocBin().from_disk(self.path).get_docs(nlp.vocab)]
-                for doc in shared.docs if is_shared else ():
-                    shared.examples[id(doc)] = super()._make_example(nlp, doc, False)
-            shared.vocab = nlp.vocab
-        self._subset.check(len(shared.docs))
+                shared.docs = {n: doc for n, doc in docs if is_shared or n in wanted}
+                # All at once, so that the vocabulary does not depend on which trials came before.
+                for doc in shared.docs.values() if is_shared else ():
+                    if len(doc) <= _LONGEST_SHARED:
+                        shared.examples[id(doc)] = super()._make_example(nlp, doc, False)
+            shared.vocab, shared.count = nlp.vocab, len(stored)
+        self._subset.check(shared.count)
         self._docs, self._made = shared.docs, shared.examples
         return super().__call__(nlp)
 
