@@ -138,6 +138,18 @@ def test_other_tokens_and_preset_mentions_are_learnt_as_spacy_learns_them(small_
     assert "Oslo" in [span.text for span in small_twins[0](preset.copy()).ents]
 
 
+def test_a_copy_of_a_faster_layer_has_its_own_weights_and_takes_other_inputs(small_twins):
+    ours, theirs = (nlp.get_pipe("ner").model.get_ref("tok2vec").copy() for nlp in small_twins)
+    for layer in (*ours.walk(), *theirs.walk()):
+        if layer.name == "maxout":
+            layer.set_param("W", -layer.get_param("W"))
+    docs = [small_twins[0].make_doc("Bo flew to Oslo .")]
+    np.testing.assert_allclose(ours.predict(docs), theirs.predict(docs), atol=1e-4)
+    rows = np.random.default_rng(0).normal(size=(4, 8)).astype("f")
+    found, expected = (each.layers[0].layers[-1].predict(rows) for each in (ours, theirs))
+    np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
 def test_a_new_label_is_added(toy_config):
     nlp = init_nlp(toy_config("cnn"))
     speedups.speed_up(nlp)

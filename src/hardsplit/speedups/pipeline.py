@@ -41,8 +41,8 @@ def speed_up(nlp: Language) -> None:
     nlp.batch_size = min(nlp.batch_size, CPU_BATCH_SIZE)
     for position, (name, pipe) in enumerate(nlp._components):
         if isinstance(model := getattr(pipe, "model", None), Model):
+            from hardsplit.speedups.matching import faster_forward
             from hardsplit.speedups.ner import CompiledNer
-            from hardsplit.speedups.tok2vec import faster_forward
 
             nlp._components[position] = name, CompiledNer.replacing(pipe)
             for layer in model.walk():

@@ -11,10 +11,8 @@ from typing import Any
 
 import numpy as np
 from spacy.attrs import ORTH
-from spacy.ml import featureextractor, staticvectors
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
-from thinc import api as thinc
 from thinc.api import Model, Ragged
 
 from hardsplit.core.compiled import Array
@@ -22,63 +20,6 @@ from hardsplit.speedups import kernels
 
 Layer = Model[Any, Any]
 Result = tuple[Any, Callable[[Any], Any]]
-
-_CHAIN = thinc.chain(thinc.noop(), thinc.noop())._func
-_MAXOUT = ["maxout", "layernorm", "dropout"]
-_HASHED = ["concatenate", "hashembed"]
-_FEATURES = [featureextractor.FeatureExtractor([]).name, "list2ragged", "with_array"]
-_STATIC = staticvectors.StaticVectors().name
-
-
-def faster_forward(layer: Layer) -> Callable[..., Result] | None:
-    """Our forward pass, if the layer is a `MultiHashEmbed`, a `MaxoutWindowEncoder` or linear."""
-    if _kind(layer) == "linear":
-        return _linear
-    if _kind(layer) == "with_array" and (blocks := _steps(layer.layers[0])):
-        inner = [_steps(each.layers[0]) if _kind(each) == "residual" else [] for each in blocks]
-        if all([*map(_kind, steps)] == ["expand_window", *_MAXOUT] for steps in inner):
-            return lambda model, rows, is_train: _encode(inner, model.attrs["pad"], rows, is_train)
-    if len(steps := _steps(layer)) < 3 or [*map(_kind, steps[-2:])] != [
-        "with_array",
-        "ragged2list",
-    ]:
-        return None
-    lookup, mixing, static = steps[:-2], _steps(steps[-2].layers[0]), None
-    if [*map(_kind, lookup)] == ["concatenate"] and _kind(lookup[0].layers[-1]) == _STATIC:
-        *hashed, static = lookup[0].layers
-        lookup = [step for each in hashed for step in _steps(each)]
-    if [*map(_kind, lookup)] != _FEATURES or [*map(_kind, mixing)] != _MAXOUT:
-        return None
-    tables = _tables(lookup[-1].layers[0])
-    if not tables:
-        return None
-    embedding = _Embedding(lookup[0].attrs["columns"], tables, static, mixing)
-    return lambda model, docs, is_train: embedding(docs, is_train)
-
-
-def _kind(layer: Layer) -> str:
-    """The name of the thinc or spaCy module that computes it."""
-    path = str(getattr(layer._func, "__module__", "")).split(".")
-    return {"thinc": path[-1], "spacy": layer.name}.get(path[0], "")
-
-
-def _steps(layer: Layer) -> list[Layer]:
-    """The layers that it runs one after another."""
-    if layer._func is not _CHAIN:
-        return [layer]
-    return [step for each in layer.layers for step in _steps(each)]
-
-
-def _tables(layer: Layer) -> list[Layer]:
-    """The hash embeddings that it concatenates, if each takes its own column of features."""
-    columns = [
-        _steps(each) for each in (layer.layers if _kind(layer) == "concatenate" else [layer])
-    ]
-    if all([*map(_kind, steps)] == ["array_getitem", "hashembed"] for steps in columns):
-        tables = [table for _, table in columns]
-        if [table.attrs["column"] for table in tables] == [*range(len(tables))]:
-            return tables
-    return []
 
 
 class _MaxoutPass:
@@ -121,7 +62,8 @@ class _MaxoutPass:
         return rows, d_pieces @ self.weights
 
 
-def _linear(layer: Layer, inputs: Array, is_train: bool) -> Result:
+def linear(layer: Layer, inputs: Array, is_train: bool) -> Result:
+    """thinc's `Linear`."""
     weights: Array = layer.get_param("W")
     outputs = inputs @ weights.T
     outputs += layer.get_param("b")
@@ -137,8 +79,8 @@ def _linear(layer: Layer, inputs: Array, is_train: bool) -> Result:
     return outputs, backprop
 
 
-def _encode(blocks: list[list[Layer]], pad: int, arrays: Sequence[Array], is_train: bool) -> Result:
-    """As in thinc, `pad` rows lie around each document, and zeros around them all."""
+def encode(blocks: list[list[Layer]], pad: int, arrays: Sequence[Array], is_train: bool) -> Result:
+    """The CNN. As in thinc, `pad` rows lie around each document, and zeros around them all."""
     lengths = np.array([len(each) for each in arrays], np.intp)
     if not lengths.any():
         return arrays, lambda gradients: gradients
@@ -192,13 +134,16 @@ class _Words:
 
 
 @dataclass(frozen=True)
-class _Embedding:
+class Embedding:
+    """The parts of a `MultiHashEmbed`."""
+
     attributes: Sequence[int | str]
     tables: Sequence[Layer]
     static: Layer | None
     mixing: Sequence[Layer]
 
     def __call__(self, docs: Sequence[Any], is_train: bool) -> Result:
+        """The vectors of each `Doc` or `Span`."""
         layer, lengths = _MaxoutPass(self.mixing, is_train), [len(doc) for doc in docs]
         output = np.zeros((sum(lengths), self.mixing[0].get_dim("nO")), "f")
         if not len(output):
