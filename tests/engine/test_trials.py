@@ -1,6 +1,9 @@
 """Trials: their scores, their folders and their cache."""
 
 import json
+import os
+import time
+from contextlib import closing
 from types import SimpleNamespace as Fake
 
 import psutil
@@ -114,6 +117,17 @@ def test_default_jobs_respect_memory(monkeypatch):
     monkeypatch.setattr(workers, "cpu_count", lambda: 64)
     monkeypatch.setattr(workers.psutil, "virtual_memory", lambda: Fake(available=7 * 2**30))
     assert workers.default_jobs(study) == 2
+
+
+def test_a_worker_that_keeps_much_in_memory_is_not_restarted():
+    def keep(gpu):
+        os.kept = b"x" * 400_000_000
+        time.sleep(1.1)  # loky looks once a second
+        return os.getpid()
+
+    with closing(workers.LocalWorker()) as worker:
+        worker.warm_up()
+        assert worker.run(keep) == worker.run(lambda gpu: os.getpid())
 
 
 def test_a_task_leaves_its_log_closed(tmp_path):

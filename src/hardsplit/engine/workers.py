@@ -35,6 +35,8 @@ _ONE_THREAD = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+# loky takes a worker that grows for a leak, but ours keep a corpus on purpose.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _GIGABYTE = 2**30
 _BYTES_A_TOKEN = 2000
@@ -156,7 +158,7 @@ class LocalWorker:
                 max_workers=1,
                 initializer=_serve,
                 initargs=(os.getpid(),),
-                env=dict.fromkeys(_ONE_THREAD, "1"),
+                env=dict.fromkeys(_ONE_THREAD, "1") | _NO_RESTARTS,
             )
             return self._executor.submit(function, *arguments)
 

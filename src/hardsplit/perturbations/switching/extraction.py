@@ -59,12 +59,19 @@ def _gender(shares: Mapping[str, float]) -> str:
 @cache
 def _script_of_name(name: str) -> str | None:
     """None for initials, titles, several words and mixed scripts."""
-    script = main_script(name)
-    is_word = all(unicodedata.category(character)[0] in "LM" for character in name)
-    if not is_word or any(main_script(c) != script for c in filter(str.isalpha, name)):
+    scripts = {*map(_script_of_character, name)} - {""}
+    if len(scripts) > 1 or None in scripts:
         return None
+    script = scripts.pop() if scripts else "LATIN"
     if script in ("CJK", "HANGUL"):
         return script
     plain = unicodedata.normalize("NFKD", name.casefold())
     has_vowel = script != "LATIN" or re.search("[aeiouyıøæə]", plain)
     return script if len(name) > 2 and has_vowel and plain not in _NOT_NAMES else None
+
+
+@cache
+def _script_of_character(character: str) -> str | None:
+    """Empty for a mark, which goes with any script. None for what is no part of a word."""
+    kind = unicodedata.category(character)[0]
+    return main_script(character) if kind == "L" else "" if kind == "M" else None
