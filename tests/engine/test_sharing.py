@@ -134,6 +134,15 @@ def test_an_unchanged_audit_is_answered_at_once_and_any_change_is_noticed(cli, t
     assert UNCHANGED not in cli(*arguments, "--seed", 1, code=3).err
 
 
+def test_a_change_to_the_file_of_label_names_is_noticed(cli, tmp_path):
+    (names := tmp_path / "labels.txt").write_text("O\nB-PER\n")
+    arguments = "audit", DEMO, "--config", "lookup", *QUICK, "--labels", names, "-o", tmp_path / "o"
+    cli(*arguments)
+    assert UNCHANGED in cli(*arguments).err
+    names.write_text("O\nB-LOC\n")
+    assert UNCHANGED not in cli(*arguments).err
+
+
 def test_the_api_repeats_an_audit_of_files_but_not_one_with_a_list_of_names(tmp_path, caplog):
     caplog.set_level(logging.INFO, "hardsplit")
     (names := tmp_path / "names.txt").write_text(

@@ -55,7 +55,7 @@ def audit(
     from hardsplit.formats import dataset_name
 
     inputs = [*corpus.paths(), *(external or ()), *(targets or ())]
-    rerun = Rerun(output, COMMAND.get(), inputs, models.choice())
+    rerun = Rerun(output, [COMMAND.get(), reading.options()], inputs, models.choice())
     if (results := rerun.results()) is None:
         with rerun.listening():
             dataset = Dataset(
