@@ -95,6 +95,7 @@ class Dispatcher(ExitStack):
         self._jobs, self._shares = {}, {}
 
     def _share_done(self, key: str) -> float:
+        """It never falls."""
         job, earlier = self._jobs[key], self._busy.get(key)
         share = min(0.99, earlier.share_done()) if earlier else job.share_done()
         self._shares[key] = max(share, self._shares.get(key, 0.0))

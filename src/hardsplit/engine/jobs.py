@@ -27,7 +27,6 @@ class Job:
     evaluates: bool = True
     staged: Path | None = None
     is_finished: bool = False
-    _percent: int = 0
 
     def missing(self) -> list[Evaluation]:
         """The evaluations that are not stored."""
@@ -40,11 +39,11 @@ class Job:
         return "to evaluate" if self.store.has_model(self.trial) else "pending"
 
     def share_done(self) -> float:
-        """It never falls, though the progress file is rewritten and then removed."""
+        """What its progress file says. That file is rewritten, and removed at the end."""
         with suppress(OSError):
             if self.staged and not self.is_finished:
-                self._percent = max(self._percent, (self.staged / PROGRESS).stat().st_size)
-        return 1.0 if self.is_finished else min(0.99, self._percent / 100)
+                return min(0.99, (self.staged / PROGRESS).stat().st_size / 100)
+        return float(self.is_finished)
 
     def run(self, worker: Worker) -> None:
         """Train unless that is done, and store the evaluations that are missing."""

@@ -29,7 +29,7 @@ from hardsplit.learners.protocols import Learner
 from hardsplit.learners.spacy_config import ConfigChoice
 from hardsplit.splitters.annotation import annotating_pipeline
 from hardsplit.store.atomic import json_bytes, write_atomically
-from hardsplit.store.outputs import LEDGER
+from hardsplit.store.outputs import recorded_files
 
 logger = logging.getLogger(__name__)
 RECORD = ".hardsplit-last-run"
@@ -126,10 +126,8 @@ class Rerun:
                 write_atomically(self._folder / RECORD, json_bytes(asdict(record)))
 
     def _state(self, learners: Iterable[Learner], pipelines: Sequence[str]) -> str:
-        names = {
-            line.partition("  ")[2] for line in (self._folder / LEDGER).read_text().split("\n")
-        }
-        own = [self._folder / name for name in sorted({*names, "corpus", "training"} - {""})]
+        own = sorted(recorded_files(self._folder))
+        own += [self._folder / "corpus", self._folder / "training"]
         stamps = _stamps([*own, *map(Path, pipelines)])
         return digest([learner.fingerprint for learner in learners], cpu_kernels(), stamps)
 

@@ -14,6 +14,7 @@ from spacy.training import Example
 from thinc.api import NumpyOps, set_dropout_rate
 
 from hardsplit.core.compiled import Array
+from hardsplit.formats.spacy_docs import encoding
 from hardsplit.speedups import kernels
 from hardsplit.speedups.transitions import (
     BEGIN,
@@ -28,12 +29,11 @@ from hardsplit.speedups.transitions import (
     Tokens,
     follow_oracle,
     take_steps,
-)  # fmt: skip
+)
 
 _HIDDEN_DROPOUT = 0.1  # fixed in spaCy, whatever [training] dropout says
 ADDED_VARIANCE = 0.05  # at most, by sampling, as a share of the steps' squared gradients
 _KINDS = {"B": BEGIN, "I": IN, "L": LAST, "U": UNIT, "O": OUT}
-_IOB_INSIDE, _IOB_OUTSIDE, _IOB_BEGIN = 1, 2, 3
 _OWN = [ORTH, ENT_IOB, IS_SPACE, SENT_START]
 _GOLD = [ORTH, ENT_IOB, ENT_TYPE]
 
@@ -75,7 +75,7 @@ class CompiledNer(EntityRecognizer):  # type: ignore[misc]
         unknown = Tags(*np.zeros((2, len(batch.words)), np.intp))
         steps, _ = self._parse(docs, batch, unknown, _runs(batch.ends, 0), is_train=False)
         opens, is_out = np.isin(moves.kinds, (BEGIN, UNIT)), moves.kinds == OUT
-        iob = np.select([opens, is_out], [_IOB_BEGIN, _IOB_OUTSIDE], _IOB_INSIDE)
+        iob = np.select([opens, is_out], [encoding.BEGIN, encoding.OUTSIDE], encoding.INSIDE)
         types = np.array([*labels], np.uint64)[moves.labels]
         return np.stack([iob.astype(np.uint64), types], axis=1)[steps.moves]
 
@@ -137,11 +137,13 @@ class CompiledNer(EntityRecognizer):  # type: ignore[misc]
         """Read by position where an example is fully annotated on the same tokens."""
         arrays = [(e.y if len(e.y) == len(e.x) else e.x).to_array(_GOLD) for e in examples]
         words, iob, types = np.concatenate(arrays).T
-        is_inside, is_last = iob == _IOB_INSIDE, batch.tokens.is_last
+        is_inside, is_last = iob == encoding.INSIDE, batch.tokens.is_last
         goes_on = np.roll(is_inside, -1) & ~is_last
         kinds = np.where(is_inside, np.where(goes_on, IN, LAST), np.where(goes_on, BEGIN, UNIT))
-        kinds[iob == _IOB_OUTSIDE] = OUT
-        is_unusual = (words != batch.words) | (iob == 0) | ((types == 0) != (kinds == OUT))
+        kinds[iob == encoding.OUTSIDE] = OUT
+        is_unusual = (
+            (words != batch.words) | (iob == encoding.MISSING) | ((types == 0) != (kinds == OUT))
+        )
         is_unusual |= is_inside & (np.roll(is_last, 1) | (np.roll(types, 1) != types))
         for index in np.unique(np.searchsorted(batch.ends, np.flatnonzero(is_unusual), "right")):
             tags = [tag or "-" for tag in examples[index].get_aligned_ner()]

@@ -57,6 +57,12 @@ def write_recorded(path: Path, content: bytes) -> None:
     write_atomically(path, content)
 
 
+def recorded_files(folder: Path) -> set[Path]:
+    """The files that hardsplit has ever written into a folder."""
+    lines = folder.joinpath(LEDGER).read_bytes().splitlines()
+    return {folder / os.fsdecode(name) for line in lines if (name := line.partition(b"  ")[2])}
+
+
 def _entry(path: Path, content_hash: str) -> bytes:
     return os.fsencode(f"{content_hash}  {path.name}\n")
 
